@@ -1,0 +1,100 @@
+"""Everything that the engine says in words: a stable code, parameters and an English sentence.
+
+The engine has no translations. A page looks the code up in its own catalogue and fills in the
+same parameters. Rows, columns and cells are counted from 1.
+"""
+
+from typing import Any, TypedDict
+
+from models_engine.arrays import plain
+
+
+class Note(TypedDict):
+    code: str
+    params: dict[str, Any]
+    text: str
+
+
+SENTENCES = {
+    # Errors in the input
+    "no_items": "There are no indicators to score.",
+    "repeated_code": "The indicator code {indicator} is empty or used twice.",
+    "bad_shape": "{field} has the shape {found}, but {expected} was expected.",
+    "bad_subject": "Row {row} belongs to a subject that does not exist.",
+    "bad_answer": "Row {row}, column {column}: {value} is not on the scale.",
+    "bad_range": "The fixed range of {indicator} must run from a lower to a higher number.",
+    "bad_rater_score": "The {group} score {value} is not on its scale.",
+    "negative_value": "Row {row}, column {column}: unscaled entropy needs numbers of 0 or more.",
+    # Errors in rules and settings
+    "unknown_setting": "There is no setting called {field}.",
+    "bad_choice": "{field} must be one of: {choices}.",
+    "bad_number": "{field} must be a number from {lowest} to {highest}.",
+    "bad_whole_number": "{field} must be a whole number from {lowest} to {highest}.",
+    "bad_weights": "{field} must be numbers of 0 or more, and not all 0.",
+    "no_student_weight": "The students' weight must be above 0.",
+    "bad_cutoffs": "Cut-offs must be numbers in falling order.",
+    "cutoffs_do_not_fit": "This scale needs {count} cut-offs between {lowest} and {highest}.",
+    "bad_quotas": "Quotas must be shares from 0 to 1 that add up to 1 at most.",
+    "too_many_quotas": "This scale takes at most {count} quotas.",
+    "missing_weight": "No weight is given for {indicator}.",
+    "no_judgements": "AHP weights need experts' judgements, and there are none.",
+    "learners_needed": "A network cannot give the official score while the networks are skipped.",
+    "trained_mismatch": "The stored model was trained on another questionnaire.",
+    # Errors in pairwise judgements
+    "matrix_not_square": "The matrix must have as many columns as rows.",
+    "matrix_too_large": "At most {limit} indicators can be compared in one matrix.",
+    "matrix_size": "The matrix must compare {expected} indicators, but it compares {found}.",
+    "cell_not_number": "Row {row}, column {column}: “{value}” is not a number or a fraction.",
+    "cell_out_of_range": "Row {row}, column {column}: {value} is not between 1/9 and 9.",
+    "cell_empty": "Row {row}, column {column} is empty, and so is the cell opposite.",
+    "cell_diagonal": "Row {row}, column {column} compares an indicator with itself and must be 1.",
+    "cell_not_reciprocal": (
+        "Row {row}, column {column}: {value} is opposite {opposite}, so it should be {expected}."
+    ),
+    "inconsistent": "The judgements are inconsistent: CR is {cr}, and it must be under 0.1.",
+    # Notes on a run
+    "nothing_to_score": "No teaching has enough ballots to be scored.",
+    "few_for_entropy": "With fewer than {minimum} teachings, the entropy weights are equal.",
+    "unanswered_items": "Nobody answered {items}.",
+    "experts_left_out": "{count} inconsistent sets of judgements were left out.",
+    "relative_score": "Scores are relative to the other rows, so there are no grades.",
+    "one_answer_ballots": "{count} of {total} ballots give the same answer to every item.",
+    "exclusion_skipped": (
+        "In {count} teachings, one-answer ballots were kept so as not to fall under the threshold."
+    ),
+    "quota_tie": "{count} teachings tie at the edge of a quota and all get the better grade.",
+    "raters_missing": "{count} teachings have no {group} rating; the other groups fill its share.",
+    "interval_students_only": "The interval covers the sampling of students, not the other raters.",
+    "official_unavailable": "{model} could not be trained, so the weighted score is official.",
+    "circular_target": (
+        "With no overall rating, the networks relearn the weighted score: their fit proves nothing."
+    ),
+    "sampled": "The networks were trained and validated on a seeded sample of {rows} of {total}.",
+    "validated_by_subject": "There are too few teachers to hold any out, so teachings were held out.",
+    "validated_by_row": "There are too few teachings to hold any out, so rows were held out.",
+    "trained_reused": "A stored model gave these scores; nothing was trained.",
+    # Why a model was skipped
+    "skipped_by_request": "The model was not asked for.",
+    "too_few_rows": "The model needs at least {minimum} rows, and there are {rows}.",
+    "constant_target": "Every rating to be predicted is the same, so there is nothing to learn.",
+    "not_stored": "The stored run has no such model.",
+    # Verdicts on a network
+    "beats_linear": "{model} predicts unseen ratings {percent}% better than a linear regression.",
+    "no_better_than_linear": "{model} does no better than a linear regression.",
+    "no_better_than_mean": "{model} does no better than always guessing the mean.",
+}
+
+
+def note(code: str, **params: Any) -> Note:
+    params = plain(params)
+    return Note(code=code, params=params, text=SENTENCES[code].format(**params))
+
+
+class EngineError(ValueError):
+    """Input that the engine refuses. `str()` gives the English sentence."""
+
+    def __init__(self, code: str, **params: Any) -> None:
+        said = note(code, **params)
+        super().__init__(said["text"])
+        self.code = code
+        self.params = said["params"]
