@@ -1,0 +1,1 @@
+"""The models that learn from ratings: two networks and a self-organising map."""
