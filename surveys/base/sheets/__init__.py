@@ -1,0 +1,32 @@
+"""The one place that reads and writes spreadsheets. Needs no database and no Django settings."""
+
+from .cells import fold, to_number
+from .identifiers import distinct_identifiers, read_identifiers
+from .limits import COMMAND_LINE_LIMITS, UPLOAD_LIMITS, Limits
+from .problems import Problem, Problems, ProblemsFound
+from .reading import read_table, read_tables
+from .table import Table
+from .writing import CSV_TYPE, XLSX_TYPE, Cell, Column, Sheet, write_csv, write_workbook
+
+__all__ = [
+    "COMMAND_LINE_LIMITS",
+    "CSV_TYPE",
+    "UPLOAD_LIMITS",
+    "XLSX_TYPE",
+    "Cell",
+    "Column",
+    "Limits",
+    "Problem",
+    "Problems",
+    "ProblemsFound",
+    "Sheet",
+    "Table",
+    "distinct_identifiers",
+    "fold",
+    "read_identifiers",
+    "read_table",
+    "read_tables",
+    "to_number",
+    "write_csv",
+    "write_workbook",
+]
