@@ -1,0 +1,340 @@
+import uuid
+
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("base", "0001_initial"),
+        ("campaigns", "0001_initial"),
+        ("indicators", "0001_initial"),
+        ("roster", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Analysis",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rules", models.JSONField()),
+                ("official", models.CharField(max_length=20)),
+                ("weights", models.JSONField()),
+                ("groups", models.JSONField()),
+                ("raters", models.JSONField()),
+                ("cutoffs", models.JSONField()),
+                ("grades", models.JSONField()),
+                ("tiers", models.JSONField()),
+                ("account", models.JSONField()),
+                ("trained", models.JSONField(null=True)),
+                (
+                    "questionnaire",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="indicators.questionnaire",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DepartmentResult",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("teachings", models.PositiveIntegerField()),
+                ("teachers", models.PositiveIntegerField()),
+                ("n", models.PositiveIntegerField()),
+                ("invited", models.PositiveIntegerField()),
+                ("score", models.FloatField()),
+                ("low", models.FloatField(null=True)),
+                ("high", models.FloatField(null=True)),
+                ("item_means", models.JSONField()),
+                ("group_scores", models.JSONField()),
+                ("grade_counts", models.JSONField()),
+                (
+                    "analysis",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="departments",
+                        to="scoring.analysis",
+                    ),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="roster.department",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Policy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("family", models.UUIDField(default=uuid.uuid4)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("name", models.CharField(max_length=200, verbose_name="Name")),
+                ("rules", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["name", "-version"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("family", "version"), name="one_policy_version")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="CampaignPolicy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="policy_choices",
+                        to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "policy",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scoring.policy",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("policy_name", models.CharField(blank=True, max_length=220)),
+                ("policy_change", models.TextField(blank=True)),
+                ("trial", models.BooleanField(default=False)),
+                ("settings", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="runs",
+                        to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="run",
+                        to="base.job",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.AddField(
+            model_name="analysis",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="analyses",
+                to="scoring.run",
+            ),
+        ),
+        migrations.CreateModel(
+            name="TeachingResult",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("scored", "Scored"),
+                            ("withheld", "Too few answers"),
+                            ("voided", "Voided"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("n", models.PositiveIntegerField()),
+                ("invited", models.PositiveIntegerField()),
+                ("low_response", models.BooleanField(default=False)),
+                ("score", models.FloatField(null=True)),
+                ("exact", models.FloatField(null=True)),
+                ("se", models.FloatField(null=True)),
+                ("low", models.FloatField(null=True)),
+                ("high", models.FloatField(null=True)),
+                ("grade", models.PositiveSmallIntegerField(null=True)),
+                ("borderline", models.BooleanField(default=False)),
+                ("tier", models.PositiveSmallIntegerField(null=True)),
+                ("rank", models.PositiveIntegerField(null=True)),
+                ("rank_best", models.PositiveIntegerField(null=True)),
+                ("rank_worst", models.PositiveIntegerField(null=True)),
+                ("quota_luck", models.FloatField(null=True)),
+                ("quota_tie", models.BooleanField(default=False)),
+                ("weighted", models.FloatField(null=True)),
+                ("relative_bp", models.FloatField(null=True)),
+                ("eda_bp", models.FloatField(null=True)),
+                ("shrunken", models.FloatField(null=True)),
+                ("detail", models.JSONField(default=dict)),
+                (
+                    "analysis",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="results",
+                        to="scoring.analysis",
+                    ),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="roster.department",
+                    ),
+                ),
+                (
+                    "teacher",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="results",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "teaching",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="results",
+                        to="roster.teaching",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Voiding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="voidings",
+                        to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "teaching",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="roster.teaching",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(fields=("campaign", "number"), name="one_run"),
+        ),
+        migrations.AddConstraint(
+            model_name="analysis",
+            constraint=models.UniqueConstraint(
+                fields=("run", "questionnaire"), name="one_analysis"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="teachingresult",
+            constraint=models.UniqueConstraint(fields=("analysis", "teaching"), name="one_result"),
+        ),
+        migrations.AddConstraint(
+            model_name="teachingresult",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("score__isnull", False), ("status", "scored")),
+                    models.Q(
+                        models.Q(("status", "scored"), _negated=True), ("score__isnull", True)
+                    ),
+                    _connector="OR",
+                ),
+                name="only_scored_has_a_score",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="voiding",
+            constraint=models.UniqueConstraint(fields=("campaign", "teaching"), name="one_voiding"),
+        ),
+    ]
