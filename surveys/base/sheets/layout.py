@@ -59,7 +59,7 @@ def find_table(grid: Grid, known_headers: Collection[str]) -> Table | None:
         captions=tuple(captions[i] for i in columns),
         skipped=tuple((row + 1, _filled_cells(grid, row)[0]) for row in extras),
         texts=grid.texts,
-        ids=ids if len(columns) == ids.shape[1] else ids[:, columns],
+        ids=np.asfortranarray(ids[:, columns]),  # read a column at a time
     )
 
 

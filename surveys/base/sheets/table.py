@@ -1,7 +1,7 @@
 """A sheet with its header found."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,9 @@ class Table:
 
     def rows(self, limit: int | None = None) -> list[list[str]]:
         return [[self.texts[i] for i in row] for row in self.ids[:limit].tolist()]
+
+    def head(self, rows: int) -> "Table":
+        return replace(self, row_numbers=self.row_numbers[:rows], ids=self.ids[:rows])
 
     def only(self, headers: Sequence[str]) -> "Table":
         """These columns alone, with no trace of the others' texts."""

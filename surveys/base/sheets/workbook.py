@@ -7,6 +7,7 @@ aborts the process that made it.
 
 import io
 import marshal
+import re
 import subprocess
 import sys
 import zipfile
@@ -38,7 +39,7 @@ def read_workbook(data: bytes, limits: Limits) -> list[Grid]:
     except subprocess.TimeoutExpired:
         raise Refused(_("The workbook takes too long to read. Save it as CSV.")) from None
     if child.returncode:
-        if b"memory" in child.stderr.lower():
+        if re.search(rb"(?i)memory|limit exceeded", child.stderr):
             raise _too_large()
         raise _damaged()
     outcome, content = marshal.loads(child.stdout)
