@@ -31,3 +31,21 @@ def ratio(numerator: Array, denominator: Array) -> Floats:
     out = np.full(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)), np.nan)
     np.divide(numerator, denominator, out=out, where=denominator != 0)
     return out
+
+
+def shares(values: Floats) -> Floats:
+    """Scale to add up to 1; all zeros share equally."""
+    total = values.sum()
+    return values / total if total > 0 else np.ones(len(values)) / max(len(values), 1)
+
+
+def column_range(table: Floats) -> tuple[Floats, Floats]:
+    """Each column's lowest value and span, ignoring NaN. An empty column has a span of 0."""
+    lowest = np.fmin.reduce(table, axis=0, initial=np.nan)
+    span = np.fmax.reduce(table, axis=0, initial=np.nan) - lowest
+    # Equal means can differ in their last bits, which scaling would blow up to the full range.
+    return lowest, np.where(span > 1e-12 * np.abs(lowest), span, 0)
+
+
+def zero_filled(values: Floats) -> Floats:
+    return np.where(np.isnan(values), 0, values)

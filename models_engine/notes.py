@@ -4,9 +4,10 @@ The engine has no translations. A page looks the code up in its own catalogue an
 same parameters. Rows, columns and cells are counted from 1.
 """
 
+from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from models_engine.arrays import plain
+from models_engine.arrays import Array, Flags, plain
 
 
 class Note(TypedDict):
@@ -65,23 +66,24 @@ SENTENCES = {
     "quota_tie": "{count} teachings tie at the edge of a quota and all get the better grade.",
     "raters_missing": "{count} teachings have no {group} rating; the other groups fill its share.",
     "interval_students_only": "The interval covers the sampling of students, not the other raters.",
-    "official_unavailable": "{model} could not be trained, so the weighted score is official.",
+    "official_unavailable": "The chosen model gave no scores, so the weighted score is official.",
     "circular_target": (
         "With no overall rating, the networks relearn the weighted score: their fit proves nothing."
     ),
     "sampled": "The networks were trained and validated on a seeded sample of {rows} of {total}.",
-    "validated_by_subject": "There are too few teachers to hold any out, so teachings were held out.",
-    "validated_by_row": "There are too few teachings to hold any out, so rows were held out.",
+    "validated_by_subject": "Teachers could not be held out for validation, so teachings were.",
+    "validated_by_row": "Teachings could not be held out for validation, so ballots were.",
     "trained_reused": "A stored model gave these scores; nothing was trained.",
     # Why a model was skipped
     "skipped_by_request": "The model was not asked for.",
     "too_few_rows": "The model needs at least {minimum} rows, and there are {rows}.",
     "constant_target": "Every rating to be predicted is the same, so there is nothing to learn.",
+    "training_failed": "The model could not be trained. {reason}",
     "not_stored": "The stored run has no such model.",
     # Verdicts on a network
-    "beats_linear": "{model} predicts unseen ratings {percent}% better than a linear regression.",
-    "no_better_than_linear": "{model} does no better than a linear regression.",
-    "no_better_than_mean": "{model} does no better than always guessing the mean.",
+    "beats_linear": "The network predicts unseen ratings {percent}% better than a linear regression.",
+    "no_better_than_linear": "The network does no better than a linear regression.",
+    "no_better_than_mean": "The network does no better than always guessing the mean.",
 }
 
 
@@ -98,3 +100,13 @@ class EngineError(ValueError):
         super().__init__(said["text"])
         self.code = code
         self.params = said["params"]
+
+
+def refuse_cells(
+    bad: Flags, table: Array, code: str = "bad_answer", names: Sequence[str] = ()
+) -> None:
+    """Raise for the first bad cell of a table, calling its column by name if there are names."""
+    if bad.any():
+        row, column = divmod(int(bad.argmax()), bad.shape[1])
+        name = names[column] if names else column + 1
+        raise EngineError(code, row=row + 1, column=name, value=f"{table[row, column]:g}")

@@ -104,11 +104,12 @@ class Account(TypedDict):
     #: Model → why it did not run.
     skipped: dict[str, Note]
     #: Network → {"curve": [loss], "convergence": {name: [per generation]} | None, "hidden",
-    #:  "importance": {item: share}, "recentred_by",
+    #:  "hidden_search": [{"hidden", "loss"}], "rows", "importance": {item: share}, "recentred_by",
     #:  "predicted": [{"predicted", "actual", "n"}] (held-out rows in bins)}
     networks: dict[str, dict[str, Any]]
-    #: {"shape": [rows, columns], "epochs", "curve": [change per epoch], "quantisation_error",
-    #:  "topographic_error", "stability", "neurons": [{"row", "column", "tier", "count", "score"}],
+    #: {"shape": [rows, columns], "epochs", "converged", "curve": [change per epoch],
+    #:  "quantisation_error", "topographic_error", "stability", "resampled": "ballots" | "rows",
+    #:  "neurons": [{"row", "column", "tier", "count", "score"}],
     #:  "tiers": [{"tier", "count", "score", "grade", "stability", "sample": {item: mean}}]}
     som: dict[str, Any] | None
     #: {"alpha", "item_total": {item: r}, "icc", "ballots_needed", "reliability_goal",

@@ -73,7 +73,8 @@ class Rules(_Settings):
             weights = getattr(self, name)
             needed = name == "manual_weights" and self.weighting == "manual"
             if not isinstance(weights, Mapping) or (
-                (weights or needed) and not (_are_shares(weights.values()) and any(weights.values()))
+                (weights or needed)
+                and not (_are_shares(weights.values()) and any(weights.values()))
             ):
                 raise EngineError("bad_weights", field=name)
         if self.rater_weights and not self.rater_weights.get(STUDENTS):

@@ -79,6 +79,10 @@ class Study:
         return tuple(node for node in walk(self.indicators) if node.children)
 
     @property
+    def score_range(self) -> tuple[float, float]:
+        return (0, 100) if self.scale.is_measured else (self.scale.lowest, self.scale.highest)
+
+    @property
     def is_table(self) -> bool:
         return self.subject is None
 
