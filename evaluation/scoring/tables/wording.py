@@ -11,7 +11,8 @@ Say = Callable[[Note], str]
 
 
 def in_english(note: Note) -> str:
-    return note["text"]
+    model = note["params"].get("model", "")
+    return note["text"].replace(model, model_names().get(model, model))
 
 
 def model_names() -> dict[str, str]:

@@ -84,5 +84,7 @@ def _too_large() -> Refused:
 
 def _damaged() -> Refused:
     return Refused(
-        _("The file is damaged, or is not a spreadsheet. Open it and save it as .xlsx or CSV.")
+        _(
+            "The file is damaged, far too large, or not a spreadsheet. Save it again as .xlsx or CSV."
+        )
     )

@@ -10,7 +10,7 @@ from array import array
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 import python_calamine as calamine
@@ -50,8 +50,12 @@ def parse(data: bytes, most_rows: int, most_columns: int, most_cells: int) -> tu
 def _pooled_cells(sheet: calamine.CalamineSheet, height: int, width: int) -> tuple[Any, bytes]:
     # True equals 1 as a key, so the numbers go in first: TRUE reads as 1, and never 1 as TRUE.
     pool: defaultdict[Any, int] = defaultdict(count(3).__next__, {"": 0, 0: 1, 1: 2})
-    rows = ([""] * (width - len(row)) + row for row in sheet.iter_rows(preserve_errors=True))
-    ids = array("I", map(pool.__getitem__, chain.from_iterable(rows)))
+    ids = array("I")
+    for row in sheet.iter_rows(preserve_errors=True):
+        if calamine.CellError in map(type, row):  # which cannot be a key
+            row = [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
+        ids.extend([0] * (width - len(row)))
+        ids.extend(map(pool.__getitem__, row))
     above = bytes((height * width - len(ids)) * ids.itemsize)
     return [_as_text(value) for value in pool], above + ids.tobytes()
 
@@ -62,8 +66,6 @@ def _as_text(value: object) -> str:
         return f"{value:.15g}"
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")
-    if isinstance(value, calamine.CellError):
-        return value.value
     return str(value)
 
 

@@ -1,7 +1,7 @@
 """Choosing columns by name or glob, in any case or spacing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
@@ -46,33 +46,41 @@ def _split(table: Table, wanted: str) -> list[str]:
 
 
 def _matching(table: Table, pattern: str) -> list[str]:
-    key = fold(pattern)
-    if pattern in table.headers:
-        named = [pattern]
-    else:
-        named = [header for header in table.headers if fold(header) == key]
-    if named and f"{named[0]} (2)" not in table.headers:
-        return named
-    if named:
-        raise Refused(
-            _("The file has more than one column called “%(name)s”. Rename or delete one.")
-            % {"name": named[0]}
-        )
-    # Brackets are literal: Google Forms has them in its headers.
-    glob = key.replace("[", "[[]")
-    matches = [header for header in table.headers if fnmatchcase(fold(header), glob)]
-    # "Q*" should not pick "question time" where the file has Q1 and Q2.
-    exact = [header for header in matches if fnmatchcase(header, pattern.replace("[", "[[]"))]
-    if exact and _stems(exact).isdisjoint(_stems(set(matches) - set(exact))):
-        return exact
+    headers, key = table.headers, fold(pattern)
+    matches = (
+        [header for header in headers if header == pattern]
+        or [header for header in headers if fold(header) == key]
+        or _globbed(headers, pattern)
+    )
+    for header in matches:
+        if f"{header} (2)" in headers:
+            raise Refused(
+                _("The file has more than one column called “%(name)s”. Rename or delete one.")
+                % {"name": header}
+            )
     if matches:
         return matches
     message = _("The file has no column “%(name)s”.") % {"name": pattern}
-    if close := get_close_matches(pattern, table.headers, n=1, cutoff=0.75):
+    if close := get_close_matches(pattern, headers, n=1, cutoff=0.75):
         message += " " + _("Did you mean “%(name)s”?") % {"name": close[0]}
-    columns = {"row": table.header_row, "columns": listed(table.headers)}
+    columns = {"row": table.header_row, "columns": listed(headers)}
     raise Refused(message + " " + _("Its header, in row %(row)s, has: %(columns)s.") % columns)
 
 
-def _stems(headers: Iterable[str]) -> set[str]:
-    return {re.sub(r"\d+", "", fold(header)) for header in headers}
+def _globbed(headers: Sequence[str], pattern: str) -> list[str]:
+    """Where some headers match in the pattern's own case, "Q*" takes q2 but not "quarter"."""
+    # Brackets are a set of characters, as in Q[1-5], unless they are a Google Forms header's own.
+    for glob in (pattern.replace("[", "[[]"), pattern):
+        stems = {_stem(header) for header in headers if fnmatchcase(header, glob)}
+        matches = [header for header in headers if fnmatchcase(_loose(header), _loose(glob))]
+        if matches:
+            return [header for header in matches if not stems or _stem(header) in stems]
+    return []
+
+
+def _loose(text: str) -> str:
+    return "_".join(map(fold, text.split("_")))
+
+
+def _stem(header: str) -> str:
+    return re.sub(r"\d+", "", fold(header))
