@@ -20,14 +20,15 @@ class RelativeErrorBP(NetworkRegressor):
 
     `hidden=None` tries √(indicators + 1) + 1…10 neurons; `hidden_search_` then lists each size with
     its loss on held-out rows. Training ends after `max_iter` steps or epochs, or once the mean
-    squared error of the scaled target is down to `goal`. `rate` is that of steepest descent.
+    squared error of the scaled target is down to `goal`; L-BFGS and Levenberg–Marquardt also stop
+    when they stall. `rate` is the learning rate of steepest descent.
     """
 
     hidden: int | None = 28
     _: KW_ONLY
     trainer: Trainer = "lbfgs"
     start: Literal["small", "uniform"] = "small"
-    max_iter: int = 30
+    max_iter: int = 60
     goal: float = 0.0
     rate: float = 0.01
 
@@ -49,7 +50,7 @@ class RelativeErrorBP(NetworkRegressor):
             "start": "uniform",
             "decay": 0.0,
             "rate": 0.5,
-            "max_iter": 200,
+            "max_iter": 100,
             "max_rows": 300,
         }
         return cls(**published | settings)

@@ -1,11 +1,11 @@
 """A network whose weights come from an adaptive estimation-of-distribution search (Yuan et al.)."""
 
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from .inputs import Array, Callback, require
+from .inputs import Array, Callback, keep_going, require
 from .network import Samples
 from .regressor import Loss, NetworkRegressor, require_matrix_fits
 from .trainers import Objective, lbfgs
@@ -17,7 +17,8 @@ class EdaBP(NetworkRegressor):
 
     Each generation keeps `elites` of `population` individuals, and `memory` of the previous
     covariance. `local_steps` of back-propagation improve every individual before it is judged;
-    `refine_steps` improve the best one at the end.
+    `refine_steps` improve the best one at the end. A generation is ranked on `batch_rows` rows,
+    drawn afresh.
 
     `convergence_` has the lists `best`, `mean` and `delta`, with one entry per generation.
     `loss_curve_` is the lowest loss so far after each generation, then after each refining step.
@@ -31,7 +32,8 @@ class EdaBP(NetworkRegressor):
     generations: int = 40
     memory: float = 0.9
     local_steps: int = 0
-    refine_steps: int = 30
+    refine_steps: int = 60
+    batch_rows: int = 1024
 
     convergence_: dict[str, list[float]] = field(init=False, repr=False)
 
@@ -42,6 +44,7 @@ class EdaBP(NetworkRegressor):
         "memory": (0, 0.999),
         "local_steps": (0, 100),
         "refine_steps": (0, 100_000),
+        "batch_rows": (16, 10_000_000),
     }
 
     @classmethod
@@ -50,12 +53,13 @@ class EdaBP(NetworkRegressor):
         published: dict[str, Any] = {
             "scaling": "unit",
             "decay": 0.0,
-            "population": 30,
-            "elites": 10,
-            "generations": 20,
+            "population": 20,
+            "elites": 7,
+            "generations": 15,
             "memory": 0.0,
             "local_steps": 3,
             "refine_steps": 0,
+            "batch_rows": 5000,
             "max_rows": 5000,
         }
         return cls(**published | settings)
@@ -89,13 +93,18 @@ class EdaBP(NetworkRegressor):
             covariance.flat[:: size + 1] += 1e-9 * covariance.trace() / size + 1e-18
             draws = rng.standard_normal((self.population, size)) * delta
             population = mean + draws @ np.linalg.cholesky(covariance).T
+            batch = replace(objective, samples=objective.samples.draw(self.batch_rows, rng))
             if self.local_steps:
                 for individual in population:
-                    individual[:] = lbfgs(objective, individual, self.local_steps, 0, bool)[0]
-            losses = objective.values(population)
+                    individual[:] = lbfgs(batch, individual, self.local_steps, 0, keep_going)[0]
+            losses = batch.values(population)
             order = np.argsort(losses, kind="stable")[: self.elites]
-            if losses[order[0]] < lowest:
-                best, lowest = population[order[0]], float(losses[order[0]])
+            # A batch only ranks. The leader's loss on all rows decides whether it is the best so
+            # far, and takes the luck of the batch out of the figures.
+            leader = objective.value(population[order[0]])
+            losses = leader + (losses - losses[order[0]])
+            if leader < lowest:
+                best, lowest = population[order[0]], leader
 
             elites = population[order]
             deviations = elites - (mean if self.memory else elites.mean(axis=0))

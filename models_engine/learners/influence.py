@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, as_table, require, sample_rows
+from .inputs import Array, require, sample_rows
 from .regressor import NetworkRegressor
 
 MAX_ROWS = 1000
@@ -15,7 +15,7 @@ def indicator_influence(model: NetworkRegressor, X: ArrayLike) -> Array:
     An indicator's influence is how far the prediction moves, on average over the rows, when that
     indicator alone goes from half a standard deviation lower to half a standard deviation higher.
     """
-    table = model._new_table(as_table(X))
+    table = model.checked_table(X)
     require(len(table), "Influence needs at least one row.")
     rows = sample_rows(np.arange(len(table)), MAX_ROWS, np.random.default_rng(model.seed))
     filled = model.scaler_.fill(table[rows])

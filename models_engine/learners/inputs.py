@@ -36,7 +36,7 @@ def chunks(count: int, size: int = CHUNK_ROWS) -> Iterator[slice]:
 
 def _numbers(values: ArrayLike, name: str) -> Array:
     try:
-        array = np.asarray(values)
+        array = np.atleast_1d(np.asarray(values))
         # Narrow types are widened chunk by chunk, so that a large table is never copied.
         if array.dtype.kind not in "iuf":
             array = array.astype(

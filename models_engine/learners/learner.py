@@ -1,6 +1,6 @@
 """What all learners share: a seed, a bound on rows, and storage as plain data."""
 
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import Field, asdict, dataclass, field, fields
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 import numpy as np
@@ -36,7 +36,7 @@ class Learner:
 
     def _check_settings(self) -> None:
         for each in fields(self):
-            value = getattr(self, each.name, None)
+            value: Any = getattr(self, each.name, None)
             if get_origin(each.type) is Literal:
                 choices = get_args(each.type)
                 require(value in choices, f"{each.name} must be one of: {', '.join(choices)}.")
@@ -52,16 +52,17 @@ class Learner:
     def _require_fitted(self) -> None:
         require(getattr(self, "fingerprint_", ""), "The model has not been fitted yet.")
 
-    def _new_table(self, X: ArrayLike) -> Array:
+    def checked_table(self, X: ArrayLike) -> Array:
+        """`X` as numbers, provided that it has the indicators this model was fitted to."""
         self._require_fitted()
         return as_table(X, len(self.scaler_.mean))
 
     @classmethod
-    def _stored(cls) -> list[Any]:
+    def _stored(cls) -> list[Field[Any]]:
         return [each for each in fields(cls) if not each.init and not each.metadata.get("per_row")]
 
     def to_data(self) -> dict[str, Any]:
-        """The fitted model as JSON data. It holds no training row."""
+        """The fitted model as JSON data. Results for single rows are left out."""
         self._require_fitted()
         learned = {each.name[:-1]: _plain(getattr(self, each.name)) for each in self._stored()}
         return {

@@ -24,13 +24,12 @@ def with_bias(scaled: Array) -> Array:
     return inputs
 
 
-def _sigmoid(values: Array) -> Array:
-    # Through tanh, because exp overflows.
-    values *= 0.5
-    np.tanh(values, out=values)
-    values += 1
-    values *= 0.5
-    return values
+def _sigmoid_of_minus(values: Array) -> Array:
+    """Overwrite x with 1 / (1 + eˣ), which is rightly 0 where eˣ overflows."""
+    with np.errstate(over="ignore", under="ignore"):
+        np.exp(values, out=values)
+        values += 1
+        return np.reciprocal(values, out=values)
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,15 @@ class Samples:
     def __getitem__(self, rows: slice | Array) -> "Samples":
         return Samples(self.inputs[:, rows], self.target[rows], self.share[rows])
 
+    def draw(self, count: int, rng: np.random.Generator) -> "Samples":
+        """`count` samples whose loss estimates that of all, or all if there are no more."""
+        if len(self) <= count:
+            return self
+        edges = np.cumsum(self.share, dtype=np.float64)
+        rows = np.searchsorted(edges, (np.arange(count) + rng.random(count)) * (edges[-1] / count))
+        share = np.full(count, edges[-1] / count, dtype=self.share.dtype)
+        return Samples(self.inputs.take(rows, axis=1), self.target[rows], share)
+
 
 @dataclass(frozen=True)
 class Network:
@@ -60,6 +68,11 @@ class Network:
     def size(self) -> int:
         return self.hidden * (self.indicators + 2) + 1
 
+    @property
+    def _gain(self) -> int:
+        """A hidden neuron gives g·σ(g·a) − (g − 1). That is tanh for g = 2, and quicker."""
+        return 2 if self.activation == "tanh" else 1
+
     def layers(self, weights: Array) -> tuple[Array, Array, Array]:
         """Views of the hidden weights, output weights and output bias of (..., size) weights."""
         split = self.hidden * (self.indicators + 1)
@@ -67,22 +80,16 @@ class Network:
         return first, weights[..., split:-1], weights[..., -1:]
 
     def forward(self, weights: Array, inputs: Array) -> tuple[Array, Array]:
-        """Hidden activations (..., hidden, n) and outputs (..., n), of one network or many."""
+        """The hidden sigmoids (..., hidden, n) and outputs (..., n), of one network or many."""
         first, second, bias = self.layers(weights.astype(inputs.dtype, copy=False))
-        hidden = first.reshape(-1, self.indicators + 1) @ inputs
-        hidden = _sigmoid(hidden) if self.activation == "sigmoid" else np.tanh(hidden, out=hidden)
-        hidden = hidden.reshape(*second.shape, -1)
-        output = (second[..., None, :] @ hidden)[..., 0, :]
-        output += bias
-        return hidden, _sigmoid(output) if self.activation == "sigmoid" else output
-
-    def _to_slopes(self, hidden: Array) -> Array:
-        """Overwrite activations with their derivatives."""
+        gain = self._gain
+        sigmoids = _sigmoid_of_minus((first * -gain).reshape(-1, len(inputs)) @ inputs)
+        sigmoids = sigmoids.reshape(*second.shape, -1)
+        output = (gain * second[..., None, :] @ sigmoids)[..., 0, :]
         if self.activation == "sigmoid":
-            hidden *= 1 - hidden
-        else:
-            np.subtract(1, np.square(hidden, out=hidden), out=hidden)
-        return hidden
+            return sigmoids, _sigmoid_of_minus(-(output + bias))
+        output += bias - second.sum(axis=-1, keepdims=True)
+        return sigmoids, output
 
     def losses(self, population: Array, samples: Samples) -> Array:
         """½ Σ share · error² for each of (individuals, size) networks."""
@@ -95,31 +102,32 @@ class Network:
 
     def loss_and_gradient(self, weights: Array, samples: Samples) -> tuple[float, Array]:
         weights = weights.astype(samples.inputs.dtype, copy=False)
-        loss, gradient = 0.0, np.zeros(self.size)
+        loss, gradient, gain = 0.0, np.zeros(self.size), self._gain
         first, second, bias = self.layers(gradient)
         for rows in chunks(len(samples), max(16, BLOCK // self.hidden)):
             inputs = samples.inputs[:, rows]
-            hidden, output = self.forward(weights, inputs)
+            sigmoids, output = self.forward(weights, inputs)
             errors = output - samples.target[rows]
             signal = errors * samples.share[rows]
             loss += float(signal @ errors) / 2
             if self.activation == "sigmoid":
                 signal *= output * (1 - output)
-            second += hidden @ signal
+            second += sigmoids @ signal
             bias += signal.sum()
-            slopes = self._to_slopes(hidden)
-            slopes *= signal
-            first += slopes @ inputs.T
-        first *= self.layers(weights)[1][:, None]
+            sigmoids -= np.square(sigmoids)
+            sigmoids *= signal
+            first += sigmoids @ inputs.T
+        first *= gain**2 * self.layers(weights)[1][:, None]
+        second[:] = gain * second - (gain - 1) * bias
         return loss, gradient
 
-    def jacobian(self, weights: Array, inputs: Array) -> tuple[Array, Array]:
-        """Outputs (n,) and their derivatives (size, n) by each weight."""
-        hidden, output = self.forward(weights, inputs)
-        second = hidden.copy()
-        slopes = self._to_slopes(hidden) * self.layers(weights)[1][:, None]
+    def jacobian(self, weights: Array, inputs: Array) -> Array:
+        """(size, n) derivatives of the outputs by each weight."""
+        sigmoids, output = self.forward(weights, inputs)
+        gain = self._gain
+        slopes = sigmoids * (1 - sigmoids) * (gain**2 * self.layers(weights)[1][:, None])
         first = (slopes[:, None, :] * inputs).reshape(-1, len(output))
-        jacobian = np.vstack([first, second, np.ones_like(output)])
+        jacobian = np.vstack([first, gain * sigmoids - (gain - 1), np.ones_like(output)])
         if self.activation == "sigmoid":
             jacobian *= output * (1 - output)
-        return output, jacobian
+        return jacobian

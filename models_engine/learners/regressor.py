@@ -81,7 +81,7 @@ class NetworkRegressor(Learner):
 
     def predict(self, X: ArrayLike) -> Array:
         """(rows,) predictions in the target's units."""
-        table, network = self._new_table(X), self._network(self.hidden_)
+        table, network = self.checked_table(X), self._network(self.hidden_)
         output = np.empty(len(table))
         for rows in chunks(len(table)):
             inputs = with_bias(self.scaler_.transform(table[rows]))

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from .inputs import Array, require
+from .inputs import MAX_MAGNITUDE, Array, require
 
 Scaling = Literal["standard", "unit", "symmetric"]
 
@@ -53,7 +53,7 @@ class Scaler:
         if gaps:
             columns[missing] = 0
         # Means of equal answers can differ in their last bits, which is not variation.
-        varies = high - low > 1e-12 * np.maximum(np.abs(low), np.abs(high))
+        varies = high - low > 1e-12 * np.maximum(np.abs(low), np.abs(high)) + 1 / MAX_MAGNITUDE
         deviation = np.sqrt(np.einsum("ij,ij->i", columns, columns) / counts) * varies
         mean = np.where(varies, mean, np.where(answered, low, mean[answered].mean()))
         low, high = np.where(varies, low, mean), np.where(varies, high, mean)

@@ -105,7 +105,7 @@ class AdaptiveSOM(Learner):
             callback(len(self.changes_) / self.max_iter)
         self.n_iter_ = len(self.changes_)
         self.scaled_codebook_, self.codebook_ = codebook, self.scaler_.restore(codebook)
-        self._describe(table, given[0] if given else None, lambda: callback(1.0))
+        self._describe(table, given[0] if given else None, callback)
         self.fingerprint_ = fingerprint(table, *given)
         return self
 
@@ -117,7 +117,7 @@ class AdaptiveSOM(Learner):
 
     def winners(self, X: ArrayLike) -> Array:
         """(rows,) the neuron nearest to each row."""
-        table = self._new_table(X)
+        table = self.checked_table(X)
         winners = np.empty(len(table), dtype=np.intp)
         for rows in chunks(len(table)):
             scaled = self.scaler_.transform(table[rows])
@@ -134,7 +134,7 @@ class AdaptiveSOM(Learner):
         )
         self.shape = (int(self.shape[0]), int(self.shape[1]))
 
-    def _describe(self, table: Array, scores: Array | None, tick: Any) -> None:
+    def _describe(self, table: Array, scores: Array | None, callback: Callback) -> None:
         """Place every row, sampled or not, on the map; then measure the map and form tiers."""
         codebook, neurons = self.scaled_codebook_, len(self.codebook_)
         apart = kohonen.grid_distances(self.shape) > 1.5
@@ -150,7 +150,7 @@ class AdaptiveSOM(Learner):
             remoteness[np.arange(len(winners)), winners] = np.inf
             folds += int(apart[winners, remoteness.argmin(axis=1)].sum())
             profiles += kohonen.sums_by_neuron(filled.astype(np.float64), winners, neurons)
-            tick()
+            callback(1.0)
         self.quantisation_error_ = distance / len(table)
         self.topographic_error_ = folds / len(table)
 

@@ -29,7 +29,8 @@ def merge_into_tiers(scores: Array, counts: Array, most: int) -> Array:
 
     rows, sums, squares = (over_runs(weights * values**power) for power in range(3))
     cost = np.where(rows > 0, squares - sums**2 / np.maximum(rows, 1), np.inf)
-    least, starts = cost[0], []
+    least = cost[0]
+    starts: list[Array] = []
     while len(starts) + 1 < most and least[-1] > NEGLIGIBLE_VARIANCE * cost[0, -1]:
         options = least[:, None] + cost
         starts.append(options.argmin(axis=0))

@@ -9,6 +9,10 @@ from scipy.optimize import OptimizeResult, minimize
 from .inputs import Array, Callback, chunks
 from .network import Network, Samples
 
+# L-BFGS and Levenberg–Marquardt stop when this many steps lower the loss by less than this share.
+PATIENCE = 10
+LEAST_GAIN = 0.02
+
 
 @dataclass(frozen=True)
 class Objective:
@@ -32,6 +36,11 @@ class Objective:
         return loss + float(pull @ weights) / 2, gradient + pull
 
 
+def _finished(curve: list[float], goal: float) -> bool:
+    stalled = len(curve) > PATIENCE and curve[-1] > (1 - LEAST_GAIN) * curve[-1 - PATIENCE]
+    return stalled or 2 * curve[-1] <= goal
+
+
 def lbfgs(
     objective: Objective, weights: Array, steps: int, goal: float, callback: Callback
 ) -> tuple[Array, list[float]]:
@@ -40,7 +49,7 @@ def lbfgs(
     def record(intermediate_result: OptimizeResult) -> None:
         curve.append(float(intermediate_result.fun))
         callback(len(curve) / steps)
-        if 2 * curve[-1] <= goal:
+        if _finished(curve, goal):
             raise StopIteration
 
     result = minimize(
@@ -83,7 +92,7 @@ def levenberg_marquardt(
         loss, gradient = objective.value_and_gradient(weights)
         curvature = np.diag(objective.decay)
         for rows in chunks(len(samples), 512):
-            jacobian = network.jacobian(weights, samples.inputs[:, rows])[1]
+            jacobian = network.jacobian(weights, samples.inputs[:, rows])
             jacobian *= np.sqrt(samples.share[rows])
             curvature += jacobian @ jacobian.T
         reached = loss
@@ -95,7 +104,7 @@ def levenberg_marquardt(
             damping *= 10
         curve.append(reached)
         callback((epoch + 1) / steps)
-        if 2 * reached <= goal or loss - reached <= 1e-7 * loss:
+        if reached == loss or _finished(curve, goal):
             break
     return weights, curve
 
