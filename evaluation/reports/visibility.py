@@ -1,0 +1,44 @@
+"""Who may read which results. Pages, exports and the API all fetch through these."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from evaluation.reports.models import Publication
+from evaluation.scoring.models import Run, TeachingResult
+from surveys.roster.access import departments_overseen_by
+from surveys.roster.models import Person
+
+
+def released_publications() -> QuerySet[Publication]:
+    return Publication.objects.filter(visible_from__lte=timezone.now())
+
+
+def current_publications() -> QuerySet[Publication]:
+    """The latest released version of each campaign."""
+    later = released_publications().filter(
+        campaign=OuterRef("campaign"), version__gt=OuterRef("version")
+    )
+    return released_publications().exclude(Exists(later))
+
+
+def runs_visible_to(person: Person) -> QuerySet[Run]:
+    """Finished runs whose dashboards a person may open: heads see only what is published."""
+    runs = Run.objects.filter(finished_at__isnull=False)
+    if person.is_office:
+        return runs
+    return (
+        runs.filter(publication__visible_from__lte=timezone.now())
+        if person.is_head
+        else runs.none()
+    )
+
+
+def reports_visible_to(person: Person) -> QuerySet[TeachingResult]:
+    """The office reads all. Others read published results: their own, and their departments'."""
+    departments = departments_overseen_by(person)
+    if departments is None:
+        return TeachingResult.objects.all()
+    return TeachingResult.objects.filter(
+        Q(teacher=person) | Q(department__in=departments),
+        analysis__run__publication__visible_from__lte=timezone.now(),
+    )

@@ -1,0 +1,72 @@
+from django.db import models
+from django.utils import timezone
+
+from models_engine.scales import Wording
+from surveys.base.models import Job
+from surveys.campaigns.models import Campaign
+from surveys.indicators.models import Questionnaire
+from surveys.roster.models import Person, Teaching
+
+
+class Run(models.Model):
+    """One execution of the models on a closed campaign. It never changes once finished."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="runs")
+    number = models.PositiveIntegerField()  # within the campaign
+    job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="run")
+    policy_name = models.CharField(max_length=220, blank=True)  # blank: the built-in rules
+    policy_change = models.TextField(blank=True)  # why it changed after opening; goes on reports
+    trial = models.BooleanField(default=False)  # under other rules, to compare; never published
+    settings = models.JSONField(default=dict)  # models_engine.ModelSettings, without `trained`
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)  # set in the transaction that stores results
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="one_run")]
+
+
+class AnalysisManager(models.Manager["Analysis"]):
+    def get_queryset(self) -> models.QuerySet["Analysis"]:
+        return super().get_queryset().defer("account", "trained")
+
+
+class Analysis(models.Model):
+    """A run's work on one questionnaire. Means, ranks and comparisons stay within it."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="analyses")
+    questionnaire = models.ForeignKey(Questionnaire, models.PROTECT, related_name="+")
+    rules = models.JSONField()  # models_engine.Rules, as applied
+    official = models.CharField(max_length=20)  # the score that counts, after any fallback
+    weights = models.JSONField()  # one per item, in the layout's order
+    groups = models.JSONField()  # codes, in the order of `group_scores`
+    raters = models.JSONField()  # rater groups, in the order of `rater_scores`
+    cutoffs = models.JSONField()
+    grades = models.JSONField()  # wordings, best first
+    tiers = models.JSONField()  # account["som"]["tiers"], or []
+    # Large: defer these two when reaching this row through `select_related`.
+    account = models.JSONField()  # models_engine.result.Account
+    trained = models.JSONField(null=True)
+
+    objects = AnalysisManager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "questionnaire"], name="one_analysis")
+        ]
+
+    def grade_name(self, grade: int | None) -> Wording | None:
+        return None if grade is None else Wording(**self.grades[grade])
+
+
+class Voiding(models.Model):
+    """A teaching whose ballots later runs leave out, as when the wrong teacher was named."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="voidings")
+    teaching = models.ForeignKey(Teaching, models.PROTECT, related_name="+")
+    reason = models.TextField()
+    by = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "teaching"], name="one_voiding")]

@@ -1,0 +1,159 @@
+"""Django's settings, from the environment. docs/settings.md lists the variables."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import django_stubs_ext
+
+from evaluation.site import sign_on_settings
+from evaluation.site.home import home_folder, is_embedded, stored_secret
+from evaluation.site.sign_on_settings import *  # noqa: F403
+from evaluation.site.wiring import JOB_HANDLERS as JOB_HANDLERS
+
+django_stubs_ext.monkeypatch()
+
+SITE = Path(__file__).resolve().parent
+env = os.environ.get
+
+DEBUG = False
+DEMO = env("PINGJIAO_DEMO") == "1"
+SECRET_KEY = env("PINGJIAO_SECRET_KEY") or stored_secret()
+SITE_URL = env("PINGJIAO_URL", "http://127.0.0.1:8000").rstrip("/")
+REDIS_URL = env("REDIS_URL", "")
+JOB_QUIET_SECONDS = float(env("PINGJIAO_JOB_QUIET_SECONDS", "60"))
+SWEEP_SECONDS = float(env("PINGJIAO_SWEEP_SECONDS", "10"))
+
+ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+SESSION_COOKIE_AGE = 12 * 60 * 60
+SESSION_EXPIRE_AT_BROWSER_CLOSE = True  # students share computers
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+DATABASES: dict[str, Any]
+if is_embedded():
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": home_folder() / "pingjiao.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": (
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+                ),
+            },
+        }
+    }
+else:
+    DATABASES = {"default": dj_database_url.config(conn_max_age=60)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "rest_framework",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "surveys.base",
+    "surveys.roster",
+    "surveys.indicators",
+    "surveys.campaigns",
+    "evaluation.scoring",
+    "evaluation.reports",
+    "evaluation.site",
+    *sign_on_settings.EXTRA_APPS,
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "evaluation.site.middleware.never_stored",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "surveys.base.campus.campus_time",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    *sign_on_settings.EXTRA_MIDDLEWARE,
+]
+ROOT_URLCONF = "evaluation.site.urls"
+WSGI_APPLICATION = "evaluation.site.wsgi.application"
+
+AUTH_USER_MODEL = "roster.Person"
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+FORM_RENDERER = "evaluation.site.form_renderer.FormRenderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # Inside the package when installed, beside it in a checkout.
+        "DIRS": [
+            SITE / "templates" if (SITE / "templates").is_dir() else SITE.parents[1] / "templates"
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "evaluation.site.tags",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "evaluation.site.navigation.page_frame",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # so that there is no collecting step and no folder to write to
+WHITENOISE_MAX_AGE = 3600
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+TIME_ZONE = "UTC"  # pages use the campus's
+
+EMAIL_HOST = env("PINGJIAO_SMTP_HOST", "")
+EMAIL_PORT = int(env("PINGJIAO_SMTP_PORT") or 587)
+EMAIL_HOST_USER = env("PINGJIAO_SMTP_USER", "")
+EMAIL_HOST_PASSWORD = env("PINGJIAO_SMTP_PASSWORD", "")
+_smtp_security = env("PINGJIAO_SMTP_SECURITY") or ("ssl" if EMAIL_PORT == 465 else "starttls")
+EMAIL_USE_SSL = _smtp_security == "ssl"
+EMAIL_USE_TLS = _smtp_security not in ("ssl", "none")
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env("PINGJIAO_MAIL_FROM") or f"pingjiao@{ALLOWED_HOSTS[0]}"
+
+# No error mail: Django's carries the request's form data, which may be a ballot.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,83 @@
+"""Tags and filters that every template has without `{% load %}`."""
+
+import zlib
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+from django import template
+from django.template import RequestContext
+from django.templatetags.static import static
+from django.urls import NoReverseMatch, reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import get_language
+
+from models_engine.scales import Wording
+
+register = template.Library()
+
+NO_DATA = "–"
+
+
+@register.simple_tag
+@cache
+def address(route: str) -> str:
+    """`{% url %}` for a route without arguments, looked up once."""
+    try:
+        return reverse(route)
+    except NoReverseMatch:
+        return f"/{route}/"
+
+
+@register.simple_tag
+@cache
+def asset(name: str) -> str:
+    """The address of one of our static files, which changes whenever the file does."""
+    digest = zlib.crc32((Path(__file__).parent / f"static/{name}").read_bytes())
+    return f"{static(name)}?v={digest:x}"
+
+
+@register.filter
+def worded(wording: Wording | None) -> str:
+    """A bilingual text in the reader's language."""
+    return wording.pick(get_language()) if wording else ""
+
+
+@register.filter
+def figure(value: float | str | None, places: int = 2) -> str:
+    return f"{value:.{places}f}" if isinstance(value, int | float) else NO_DATA
+
+
+@register.filter
+def percent(share: float | str | None, places: int = 0) -> str:
+    return f"{share:.{places}%}" if isinstance(share, int | float) else NO_DATA
+
+
+@register.filter
+def moment(value: datetime | None) -> str:
+    """A time on the campus's clock, written the same way in both languages."""
+    return f"{timezone.localtime(value):%Y-%m-%d %H:%M}" if value else NO_DATA
+
+
+@register.simple_tag(takes_context=True)
+def sort_header(context: RequestContext, name: str, label: str, css: str = "") -> str:
+    """A `<th>` that sorts by this column of `sorted_rows`, and reverses on a second click."""
+    query = context.request.GET.copy()
+    order = {name: "ascending", f"-{name}": "descending"}.get(query.get("sort", ""), "none")
+    query["sort"] = f"-{name}" if order == "ascending" else name
+    query.pop("page", None)
+    return format_html(
+        '<th scope="col" class="{}" aria-sort="{}"><a href="?{}">{}</a></th>',
+        css,
+        order,
+        query.urlencode(),
+        label,
+    )
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: RequestContext, href: str, label: str) -> str:
+    """A link in `<nav class="tabs">`, marked when it is the page being shown."""
+    current = "page" if context.request.path == href else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', href, current, label)

@@ -1,0 +1,25 @@
+from django.urls import include, path
+
+from evaluation.site.views import home, jobs
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("language/", home.switch_language, name="language"),
+    path("jobs/<int:job_id>/", jobs.job_page, name="job"),
+    path("jobs/<int:job_id>/cancel/", jobs.cancel, name="job-cancel"),
+    path("jobs/<int:job_id>/retry/", jobs.retry, name="job-retry"),
+    path("jobs/<int:job_id>/file/", jobs.job_file, name="job-file"),
+    path("system/", jobs.job_list, name="jobs"),
+    path("rate/", include("surveys.campaigns.student.urls")),
+    path("", include("surveys.roster.sign_in.urls")),
+    path("", include("surveys.roster.urls")),
+    path("", include("surveys.indicators.urls")),
+    path("", include("surveys.campaigns.rosters.urls")),
+    path("", include("surveys.campaigns.ratings.urls")),
+    path("", include("surveys.campaigns.urls")),
+    path("", include("evaluation.scoring.urls")),
+    path("", include("evaluation.scoring.experts.urls")),
+    path("", include("evaluation.reports.urls")),
+    path("", include("evaluation.reports.dashboards.urls")),
+    path("", include("evaluation.reports.runs.urls")),
+]

@@ -1,0 +1,18 @@
+"""Who handles each kind of job, and what the periodic sweep does.
+
+Dotted paths, so that a web process never loads the libraries that only workers need.
+"""
+
+JOB_HANDLERS = {
+    "send-mail": "surveys.base.outbox.send_due_mail",
+    "scrub-boxes": "surveys.campaigns.scrubbing.scrub_boxes",
+}
+
+SWEEP_STEPS = [
+    "surveys.campaigns.lifecycle.open_and_close_due_campaigns",
+    "surveys.base.jobs.requeue_quiet_jobs",
+    "surveys.base.outbox.send_due_mail_soon",
+    "surveys.base.outbox.delete_old_mail",
+    "surveys.base.files.delete_expired_files",
+    "surveys.campaigns.scrubbing.truncate_write_ahead_log",
+]

@@ -1,0 +1,34 @@
+"""Sorting and paging of long lists, for `shared/pager.html` and the `sort_header` tag."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
+
+PAGE_SIZE = 50
+
+
+def sorted_rows(
+    request: HttpRequest, rows: QuerySet[Any, Any], columns: Mapping[str, str]
+) -> QuerySet[Any, Any]:
+    """Order by `?sort=name` or `?sort=-name`. `columns` maps names to fields; the first leads."""
+    asked = request.GET.get("sort", "")
+    field = F(columns.get(asked.removeprefix("-")) or next(iter(columns.values())))
+    order = field.desc if asked.startswith("-") else field.asc
+    return rows.order_by(order(nulls_last=True), "pk")
+
+
+def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def query_text(request: HttpRequest, name: str = "q") -> str:
+    """A search word or filter from the address. PostgreSQL refuses NUL in text."""
+    return request.GET.get(name, "").replace("\0", "").strip()[:200]
+
+
+def query_id(request: HttpRequest, name: str) -> int | None:
+    text = query_text(request, name)
+    return int(text) if text.isdecimal() and len(text) < 19 else None

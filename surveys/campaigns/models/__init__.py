@@ -1,0 +1,19 @@
+from surveys.campaigns.models.ballots import BallotBox, Comment, Invitation
+from surveys.campaigns.models.campaigns import (
+    Campaign,
+    QuestionnaireChoice,
+    RaterGroup,
+    SectionWindow,
+)
+from surveys.campaigns.models.named import Assignment
+
+__all__ = [
+    "Assignment",
+    "BallotBox",
+    "Campaign",
+    "Comment",
+    "Invitation",
+    "QuestionnaireChoice",
+    "RaterGroup",
+    "SectionWindow",
+]

@@ -1,0 +1,28 @@
+"""When ballots are taken. A deadline of 23:59 lasts until midnight."""
+
+from datetime import UTC, datetime, timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+LAST_MINUTE = timedelta(minutes=1)
+
+
+def stored_time(value: datetime) -> datetime:
+    """A time read with plain SQL: in UTC, but SQLite does not say so."""
+    return value.replace(tzinfo=UTC)
+
+
+def is_over(closes_at: datetime) -> bool:
+    return timezone.now() >= closes_at + LAST_MINUTE
+
+
+def is_within(opens_at: datetime, closes_at: datetime) -> bool:
+    return opens_at <= timezone.now() and not is_over(closes_at)
+
+
+def taking_ballots(box: str = "") -> Q:
+    """A filter for boxes that take ballots now; `box` is the path to them, as in `box__`."""
+    now = timezone.now()
+    conditions = {"sealed": False, "opens_at__lte": now, "closes_at__gt": now - LAST_MINUTE}
+    return Q(**{box + name: value for name, value in conditions.items()})

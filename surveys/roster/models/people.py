@@ -1,0 +1,64 @@
+from typing import ClassVar
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db import models
+from django.db.models.functions import Upper
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.TextChoices):
+    STUDENT = "student", _("Student")
+    TEACHER = "teacher", _("Teacher")
+    OBSERVER = "observer", _("Supervisor or peer")
+    HEAD = "head", _("Department head")
+    OFFICE = "office", _("Evaluation office")
+    ADMIN = "admin", _("Administrator")
+
+
+class Person(AbstractBaseUser):
+    """Anyone on the roster. Roles are columns, so that checking one costs no query."""
+
+    number = models.CharField(_("Student or staff ID"), max_length=64, unique=True)
+    name = models.CharField(_("Name"), max_length=200)
+    email = models.EmailField(_("E-mail address"), blank=True, db_index=True)  # lower case
+    password = models.CharField(max_length=128, default=UNUSABLE_PASSWORD_PREFIX)
+    # No time of the last sign-in: it would say when a student rated.
+    last_login = None  # type: ignore[assignment]
+    department = models.ForeignKey(
+        "roster.Department",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="people",
+        verbose_name=_("Department"),
+    )
+    language = models.CharField(max_length=10, choices=settings.LANGUAGES, blank=True)
+    is_active = models.BooleanField(_("Can sign in"), default=True)
+    is_student = models.BooleanField(Role.STUDENT.label, default=False)
+    is_teacher = models.BooleanField(Role.TEACHER.label, default=False)
+    is_observer = models.BooleanField(Role.OBSERVER.label, default=False)
+    is_head = models.BooleanField(Role.HEAD.label, default=False)  # true while `heads` has any
+    is_office = models.BooleanField(Role.OFFICE.label, default=False)
+    is_admin = models.BooleanField(Role.ADMIN.label, default=False)
+    heads = models.ManyToManyField(
+        "roster.Department", blank=True, related_name="heads", verbose_name=_("Head of")
+    )
+
+    objects: ClassVar[BaseUserManager["Person"]] = BaseUserManager()
+
+    USERNAME_FIELD = "number"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Upper("number"), name="one_person_per_number")]
+
+    def __str__(self) -> str:
+        return self.name or self.number
+
+    def has_role(self, *roles: Role) -> bool:
+        return any(getattr(self, f"is_{role.value}") for role in roles)
+
+    @property
+    def roles(self) -> list[Role]:
+        return [role for role in Role if self.has_role(role)]
