@@ -36,6 +36,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=200, unique=True, verbose_name="Name")),
+                ("former_names", models.JSONField(default=list, editable=False)),
                 (
                     "parent",
                     models.ForeignKey(
@@ -138,6 +139,8 @@ class Migration(migrations.Migration):
                     "left_out",
                     models.BooleanField(default=False, verbose_name="Left out of evaluation"),
                 ),
+                ("by_hand", models.BooleanField(default=False)),
+                ("dropped", models.BooleanField(default=False)),
                 (
                     "department",
                     models.ForeignKey(
@@ -177,6 +180,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("by_hand", models.BooleanField(default=False)),
                 (
                     "student",
                     models.ForeignKey(
@@ -209,6 +213,8 @@ class Migration(migrations.Migration):
                     "left_out",
                     models.BooleanField(default=False, verbose_name="Left out of evaluation"),
                 ),
+                ("by_hand", models.BooleanField(default=False)),
+                ("dropped", models.BooleanField(default=False)),
                 (
                     "section",
                     models.ForeignKey(
