@@ -15,6 +15,8 @@ class Department(models.Model):
         related_name="children",
         verbose_name=_("Part of"),
     )
+    # The registrar's files go on using a name after the office has changed it.
+    former_names = models.JSONField(default=list, editable=False)
 
     class Meta:
         ordering = ["name"]
@@ -49,6 +51,8 @@ class Section(models.Model):
         "self", models.PROTECT, null=True, blank=True, related_name="merged"
     )
     left_out = models.BooleanField(_("Left out of evaluation"), default=False)
+    by_hand = models.BooleanField(default=False)  # added or corrected here: imports keep it so
+    dropped = models.BooleanField(default=False)  # left out by an import, so another may undo it
 
     class Meta:
         constraints = [
@@ -69,6 +73,8 @@ class Teaching(models.Model):
     section = models.ForeignKey(Section, models.CASCADE, related_name="teachings", db_index=False)
     teacher = models.ForeignKey(Person, models.PROTECT, related_name="teachings")
     left_out = models.BooleanField(_("Left out of evaluation"), default=False)
+    by_hand = models.BooleanField(default=False)  # imports do not drop it
+    dropped = models.BooleanField(default=False)  # left out by an import, so another may undo it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["section", "teacher"], name="one_teaching")]
@@ -80,6 +86,7 @@ class Teaching(models.Model):
 class Enrolment(models.Model):
     section = models.ForeignKey(Section, models.CASCADE, related_name="enrolments", db_index=False)
     student = models.ForeignKey(Person, models.PROTECT, related_name="enrolments")
+    by_hand = models.BooleanField(default=False)  # imports do not drop it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["section", "student"], name="one_enrolment")]
