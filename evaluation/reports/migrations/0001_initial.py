@@ -19,7 +19,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("svg", models.TextField()),
-                ("drawn_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "drawn_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
             ],
         ),
         migrations.CreateModel(
