@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from evaluation.site.views import home, jobs
+from evaluation.site.demo.views import sign_in_as
+from evaluation.site.views import home, jobs, system
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -10,6 +11,11 @@ urlpatterns = [
     path("jobs/<int:job_id>/retry/", jobs.retry, name="job-retry"),
     path("jobs/<int:job_id>/file/", jobs.job_file, name="job-file"),
     path("system/", jobs.job_list, name="jobs"),
+    path("system/mail/", system.outbox, name="outbox"),
+    path("system/mail/retry/", system.retry_mail, name="outbox-retry"),
+    path("system/audit/", system.audit_trail, name="audit"),
+    path("system/university/", system.campus_details, name="campus"),
+    path("demo/sign-in/", sign_in_as, name="demo-sign-in"),
     path("rate/", include("surveys.campaigns.student.urls")),
     path("", include("surveys.roster.sign_in.urls")),
     path("", include("surveys.roster.urls")),

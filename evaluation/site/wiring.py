@@ -6,6 +6,7 @@ Dotted paths, so that a web process never loads the libraries that only workers 
 JOB_HANDLERS = {
     "send-mail": "surveys.base.outbox.send_due_mail",
     "scrub-boxes": "surveys.campaigns.scrubbing.scrub_boxes",
+    "score-campaign": "evaluation.scoring.runs.score_campaign",
 }
 
 SWEEP_STEPS = [
@@ -14,5 +15,9 @@ SWEEP_STEPS = [
     "surveys.base.outbox.send_due_mail_soon",
     "surveys.base.outbox.delete_old_mail",
     "surveys.base.files.delete_expired_files",
+    "evaluation.reports.charts.drawing.delete_old_charts",
     "surveys.campaigns.scrubbing.truncate_write_ahead_log",
 ]
+
+# What the layers above campaigns want checked before one opens.
+READINESS_CHECKS: list[str] = []

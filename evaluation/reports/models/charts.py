@@ -7,4 +7,4 @@ class Chart(models.Model):
 
     digest = models.CharField(max_length=64, primary_key=True)  # of its specification
     svg = models.TextField()
-    drawn_at = models.DateTimeField(default=timezone.now)
+    drawn_at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -1,0 +1,46 @@
+"""Vega-Lite specifications to SVG, the same for page and PDF."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+import orjson
+from django.utils import timezone
+from django.utils.safestring import SafeString
+
+from evaluation.reports.charts.theme import THEME
+from evaluation.reports.models import Chart
+
+Spec = dict[str, Any]
+
+KEEP = timedelta(days=180)
+
+
+def draw(spec: Spec) -> str:
+    """Draw one chart afresh, which takes tens of milliseconds."""
+    # Loaded here: its threads do not survive a fork, and most processes never draw.
+    import vl_convert
+
+    svg = vl_convert.vegalite_to_svg({"config": THEME} | spec, allowed_base_urls=[])
+    # Several charts share a page, and each numbers its clips and gradients from the start.
+    prefix = _digest(spec)[:8]
+    return re.sub(r'( id="|="url\(#)(?=clip|gradient)', rf"\1c{prefix}-", svg)
+
+
+def drawn(specs: Sequence[Spec]) -> list[SafeString]:
+    """SVG for each specification: one query if all have been drawn before."""
+    digests = [_digest(spec) for spec in specs]
+    known = dict(Chart.objects.filter(digest__in=digests).values_list("digest", "svg"))
+    new = {d: draw(spec) for d, spec in zip(digests, specs, strict=True) if d not in known}
+    Chart.objects.bulk_create([Chart(d, svg) for d, svg in new.items()], ignore_conflicts=True)
+    return [SafeString(known.get(digest) or new[digest]) for digest in digests]  # Vega escapes text
+
+
+def _digest(spec: Spec) -> str:
+    return hashlib.sha256(orjson.dumps([THEME, spec], option=orjson.OPT_SORT_KEYS)).hexdigest()
+
+
+def delete_old_charts() -> None:
+    Chart.objects.filter(drawn_at__lt=timezone.now() - KEEP).delete()

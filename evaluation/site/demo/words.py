@@ -1,0 +1,89 @@
+"""Made-up names and comments."""
+
+from models_engine.scales import Wording
+
+UNIVERSITY = Wording("Example University (made up)", "示例大学（虚构）")
+
+
+def _wordings(*pairs: str) -> list[Wording]:
+    return [Wording(*pair.split("|")) for pair in pairs]
+
+
+#: Course-code prefix → the department, then its courses.
+DEPARTMENTS = {
+    "MA": _wordings(
+        "Mathematics|数学学院",
+        "Calculus|高等数学",
+        "Linear Algebra|线性代数",
+        "Probability|概率论",
+        "Numerical Methods|数值方法",
+    ),
+    "PH": _wordings(
+        "Physics|物理学院", "Mechanics|力学", "Optics|光学", "Electronics|电子学", "Heat|热学"
+    ),
+    "CH": _wordings(
+        "Chemistry|化学学院",
+        "Organic Chemistry|有机化学",
+        "Physical Chemistry|物理化学",
+        "Analytical Chemistry|分析化学",
+        "Biochemistry|生物化学",
+    ),
+    "CS": _wordings(
+        "Computer Science|计算机学院",
+        "Programming|程序设计",
+        "Data Structures|数据结构",
+        "Databases|数据库",
+        "Networks|计算机网络",
+    ),
+    "EC": _wordings(
+        "Economics|经济学院",
+        "Microeconomics|微观经济学",
+        "Accounting|会计学",
+        "Econometrics|计量经济学",
+        "Public Finance|财政学",
+    ),
+    "FL": _wordings(
+        "Languages|外国语学院",
+        "College English|大学英语",
+        "Translation|翻译实践",
+        "Academic Writing|学术写作",
+        "Linguistics|语言学",
+    ),
+}
+LECTURE = Wording("Lecture", "理论课")
+LABORATORY = Wording("Laboratory", "实验课")
+
+SURNAMES = _wordings(
+    *["Wang|王", "Li|李", "Zhang|张", "Liu|刘", "Chen|陈", "Yang|杨", "Zhao|赵", "Huang|黄", "Zhou|周", "Wu|吴"],
+    *["Xu|徐", "Sun|孙", "Hu|胡", "Zhu|朱", "Gao|高", "Lin|林", "He|何", "Guo|郭", "Luo|罗", "Song|宋"],
+)
+SYLLABLES = _wordings(
+    *["jia|嘉", "ming|明", "yu|雨", "xin|欣", "hao|浩", "wen|文", "si|思", "zi|子", "yi|怡", "chen|晨"],
+    *["ruo|若", "lan|兰", "zhi|志", "yuan|远", "xiao|晓", "qing|清", "shu|书", "ning|宁", "hai|海", "yun|云"],
+)
+
+PRAISE = _wordings(
+    "The worked examples made the hard parts clear.|例题讲得很透，难点一下就明白了。",
+    "Always had time for questions after class.|课后答疑很耐心。",
+    "The weekly summaries helped me revise.|每周的小结对复习很有帮助。",
+    "Real cases showed me why the theory matters.|结合实际案例，让我明白了理论的用处。",
+    "Homework came back quickly, with useful notes.|作业批改及时，批注很有用。",
+    "Group discussions kept everyone involved.|小组讨论让每个人都参与进来。",
+)
+ADVICE = _wordings(
+    "The last few weeks went too fast.|最后几周进度太快。",
+    "Please share the slides before class.|希望课前能发课件。",
+    "More practice problems would help.|希望多一些练习题。",
+    "It is hard to hear from the back of the room.|坐在后排听不太清楚。",
+    "Tell us earlier how the exam is marked.|希望早点说明考试的评分方式。",
+    "I can explain more: write to student@example.edu.|想详细反馈，请联系 student@example.edu。",
+)
+
+
+def person_name(index: int, language: str) -> str:
+    # The stride visits all 8,000 combinations before it repeats one.
+    rest, surname = divmod(index * 2731 + 47, len(SURNAMES))
+    first, second = divmod(rest % len(SYLLABLES) ** 2, len(SYLLABLES))
+    given = SYLLABLES[first].pick(language) + SYLLABLES[second].pick(language)
+    space = " " if given.isascii() else ""
+    return SURNAMES[surname].pick(language) + space + given.capitalize()
