@@ -7,6 +7,8 @@ JOB_HANDLERS = {
     "send-mail": "surveys.base.outbox.send_due_mail",
     "scrub-boxes": "surveys.campaigns.scrubbing.scrub_boxes",
     "score-campaign": "evaluation.scoring.runs.score_campaign",
+    "check-roster": "surveys.campaigns.rosters.uploads.check_upload",
+    "import-roster": "surveys.campaigns.rosters.uploads.import_upload",
 }
 
 SWEEP_STEPS = [
