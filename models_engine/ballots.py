@@ -103,7 +103,8 @@ class Ballots:
         first = np.fmin.reduce(self.given, axis=0)  # MISSING is above every code
         answered = is_given(self.given, self.study.scale).sum(axis=0, dtype=np.int32)
         alike: Flags = (self.given == first).sum(axis=0, dtype=np.int32) == answered
-        return alike & (answered > 1) & (not self.study.is_table)
+        alike &= (answered > 1) & (not self.study.is_table)
+        return alike
 
     def fingerprint(self) -> str:
         digest = sha256(json.dumps(describe_questionnaire(self.study)).encode())
@@ -172,7 +173,7 @@ def _label(study: Study) -> Floats:
     if study.label is None:
         return np.full(study.size, np.nan)
     label = np.asarray(study.label, dtype=float)
-    if study.label_scale is None or study.label_scale.is_measured or study.scale.is_measured:
+    if study.label_scale is None or study.scale.is_measured:
         return label
     return convert_score(label, study.label_scale, study.scale)
 
@@ -183,7 +184,8 @@ def _bits(values: Floats) -> Hashes:
 
 def _scramble(values: Hashes) -> Hashes:
     """A fixed one-to-one mixing of 64 bits, for ordering only."""
-    mixed: Hashes = (values ^ (values >> 32)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed: Array = values ^ (values >> 32)
+    mixed *= np.uint64(0x9E3779B97F4A7C15)
     mixed ^= mixed >> 29
     return mixed
 

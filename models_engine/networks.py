@@ -88,7 +88,7 @@ def run_networks(
             except LearningError as error:
                 run.skipped[name] = note("training_failed", reason=str(error))
                 continue
-            stored = _store(model, examples, ballots.study.scale.is_measured)
+            stored = _store(model, examples, tally, ballots.study.scale.is_measured)
         run.trained[name] = stored
         run.scores[name] = _score(model, stored, ballots, tally)
         run.accounts[name] = _describe(model, stored, examples, ballots)
@@ -167,15 +167,19 @@ def _train(
     return predicted[split.tested]
 
 
-def _store(model: NetworkRegressor, examples: Examples, measured: bool) -> dict[str, Any]:
+def _store(
+    model: NetworkRegressor, examples: Examples, tally: Tally, measured: bool
+) -> dict[str, Any]:
     y = examples.y
+    # A measured target has its own units, so its range is laid over that of the weighted scores.
     in_own_units = measured and examples.target != "weighted"
+    ranges = [[float(each.min()), float(each.max())] for each in (y, tally.ballot_scores)]
     return {
         "network": model.to_data(),
         "target": examples.target,
         # The relative loss predicts low on average, which would mark every teaching down.
         "recentred_by": float(np.mean(y - model.predict(examples.X))),
-        "target_range": [float(y.min()), float(y.max())] if in_own_units else None,
+        "ranges": ranges if in_own_units else None,
     }
 
 
@@ -188,8 +192,8 @@ def _score(
         each = np.concatenate([model.predict(ballots.points(rows)) for rows in ballots.chunks()])
         scores = ballots.mean(each, tally.counted)
     scores = scores + stored["recentred_by"]
-    if stored["target_range"]:
-        scores = np.interp(scores, stored["target_range"], (0, 100))
+    if stored["ranges"]:
+        scores = np.interp(scores, stored["ranges"][0], stored["ranges"][1])
     clipped: Floats = np.clip(scores, *ballots.study.score_range)
     return clipped
 

@@ -39,7 +39,6 @@ SENTENCES = {
     "too_many_quotas": "This scale takes at most {count} quotas.",
     "missing_weight": "No weight is given for {indicator}.",
     "no_judgements": "AHP weights need experts' judgements, and there are none.",
-    "learners_needed": "A network cannot give the official score while the networks are skipped.",
     "trained_mismatch": "The stored model was trained on another questionnaire.",
     # Errors in pairwise judgements
     "matrix_not_square": "The matrix must have as many columns as rows.",
@@ -81,7 +80,7 @@ SENTENCES = {
     "training_failed": "The model could not be trained. {reason}",
     "not_stored": "The stored run has no such model.",
     # Verdicts on a network
-    "beats_linear": "The network predicts unseen ratings {percent}% better than a linear regression.",
+    "beats_linear": "The network does {percent}% better than a linear regression.",
     "no_better_than_linear": "The network does no better than a linear regression.",
     "no_better_than_mean": "The network does no better than always guessing the mean.",
 }

@@ -47,8 +47,8 @@ def settle(
 
     pull = 0 if official == "shrunken" else shrunken.score - tally.weighted
     centre, sd = (exact + share * pull)[ranked], (share * shrunken.se)[ranked]
-    department = np.zeros(study.size) if study.department is None else np.asarray(study.department)
-    _, department = np.unique(department[ballots.source][ranked], return_inverse=True)
+    ids = np.zeros(study.size) if study.department is None else np.asarray(study.department)
+    _, department = np.unique(ids[ballots.source][ranked], return_inverse=True)
     awarded = award_grades(score[ranked], centre, sd, department, cutoffs, quotas)
     rank, _ = rank_within(score[ranked], np.zeros_like(department))
     best, worst = rank_range(rank, centre, sd)

@@ -57,7 +57,9 @@ def score_study(
     report(0, "reading")
     hierarchy = Hierarchy(study.indicators, rules)
     grading = _grading_scale(rules, study.scale, study.indicators)
-    _check_settings(study, rules, settings)
+    _check_trained(study, settings.trained)
+    if rules.official in NETWORKS:
+        settings = replace(settings, learners=True)
     check_study(study)
     ballots = admit_ballots(study, rules.threshold, hierarchy.counting)
 
@@ -172,10 +174,7 @@ def _grading_scale(rules: Rules, scale: Scale, indicators: Sequence[Indicator]) 
     return replace(scale, cutoffs=cutoffs)
 
 
-def _check_settings(study: Study, rules: Rules, settings: ModelSettings) -> None:
-    if rules.official in NETWORKS and not settings.learners:
-        raise EngineError("learners_needed")
-    trained = settings.trained
+def _check_trained(study: Study, trained: Mapping[str, Any] | None) -> None:
     if trained is not None and not (
         isinstance(trained, Mapping)
         and trained.get("questionnaire") == describe_questionnaire(study)

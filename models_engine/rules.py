@@ -79,7 +79,9 @@ class Rules(_Settings):
                 raise EngineError("bad_weights", field=name)
         if self.rater_weights and not self.rater_weights.get(STUDENTS):
             raise EngineError("no_student_weight")
-        if not isinstance(self.judgements, Mapping):
+        if not isinstance(self.judgements, Mapping) or not all(
+            isinstance(matrices, list | tuple) for matrices in self.judgements.values()
+        ):
             raise EngineError("matrix_not_square")
         if not _are_numbers(self.cutoffs) or any(a <= b for a, b in pairwise(self.cutoffs)):
             raise EngineError("bad_cutoffs")
@@ -92,7 +94,7 @@ class ModelSettings(_Settings):
     """How the networks and the map are trained."""
 
     seed: int = 0
-    #: False skips the networks and the map, for a quick comparison of policies.
+    #: False skips the networks and the map, unless the policy makes a network official.
     learners: bool = True
     bp: str = "default"
     eda: str = "default"
