@@ -1,6 +1,7 @@
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.expressions
+import django.utils.timezone
 from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
@@ -62,6 +63,18 @@ class Migration(migrations.Migration):
                             django.core.validators.MaxValueValidator(100),
                         ],
                         verbose_name="Fewest ballots for a result",
+                    ),
+                ),
+                (
+                    "sends_invitations",
+                    models.BooleanField(default=True, verbose_name="Send invitations at opening"),
+                ),
+                (
+                    "reminder_days",
+                    models.PositiveSmallIntegerField(
+                        default=2,
+                        validators=[django.core.validators.MaxValueValidator(30)],
+                        verbose_name="Send a reminder this many days before closing",
                     ),
                 ),
                 ("opened_at", models.DateTimeField(editable=False, null=True)),
@@ -266,6 +279,39 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Mailing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("invitation", "Invitation"),
+                            ("last-call", "Automatic reminder"),
+                            ("reminder", "Reminder"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("occasion", models.DateTimeField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("messages", models.PositiveIntegerField(null=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mailings",
+                        to="campaigns.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="QuestionnaireChoice",
             fields=[
                 (
@@ -383,6 +429,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="invitation",
             constraint=models.UniqueConstraint(fields=("box", "student"), name="one_invitation"),
+        ),
+        migrations.AddConstraint(
+            model_name="mailing",
+            constraint=models.UniqueConstraint(
+                fields=("campaign", "kind", "occasion"), name="one_mailing"
+            ),
         ),
         migrations.AddConstraint(
             model_name="questionnairechoice",
