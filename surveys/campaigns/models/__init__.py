@@ -1,6 +1,7 @@
 from surveys.campaigns.models.ballots import BallotBox, Comment, Invitation
 from surveys.campaigns.models.campaigns import (
     Campaign,
+    Mailing,
     QuestionnaireChoice,
     RaterGroup,
     SectionWindow,
@@ -13,6 +14,7 @@ __all__ = [
     "Campaign",
     "Comment",
     "Invitation",
+    "Mailing",
     "QuestionnaireChoice",
     "RaterGroup",
     "SectionWindow",

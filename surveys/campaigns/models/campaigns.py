@@ -1,6 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from surveys.indicators.models import Questionnaire
@@ -35,6 +36,12 @@ class Campaign(models.Model):
         default=5,
         validators=[MinValueValidator(LOWEST_THRESHOLD), MaxValueValidator(100)],
     )
+    sends_invitations = models.BooleanField(_("Send invitations at opening"), default=True)
+    reminder_days = models.PositiveSmallIntegerField(  # 0 for no reminder
+        _("Send a reminder this many days before closing"),
+        default=2,
+        validators=[MaxValueValidator(30)],
+    )
     opened_at = models.DateTimeField(null=True, editable=False)
     closed_at = models.DateTimeField(null=True, editable=False)
     answers_seen = models.BooleanField(default=False, editable=False)  # then it cannot reopen
@@ -60,6 +67,11 @@ class Campaign(models.Model):
     @property
     def has_opened(self) -> bool:
         return self.state in (self.State.OPEN, self.State.CLOSED)
+
+    @property
+    def mail_key(self) -> str:
+        """How the outbox keys of its invitations and reminders begin."""
+        return f"digest:{self.pk}:"
 
 
 class QuestionnaireChoice(models.Model):
@@ -94,4 +106,25 @@ class SectionWindow(models.Model):
                 name="window_closes_after_opening",
                 violation_error_message=_("A window cannot close before it opens."),
             ),
+        ]
+
+
+class Mailing(models.Model):
+    """One round of invitations or reminders, noted so that no round goes out twice."""
+
+    class Kind(models.TextChoices):
+        INVITATION = "invitation", _("Invitation")
+        LAST_CALL = "last-call", _("Automatic reminder")
+        REMINDER = "reminder", _("Reminder")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="mailings")
+    kind = models.CharField(max_length=10, choices=Kind)
+    # The opening or deadline that it is about; for a reminder, when the office asked for it.
+    occasion = models.DateTimeField()
+    created_at = models.DateTimeField(default=timezone.now)
+    messages = models.PositiveIntegerField(null=True)  # set once they are in the outbox
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "kind", "occasion"], name="one_mailing")
         ]
