@@ -9,6 +9,9 @@ JOB_HANDLERS = {
     "score-campaign": "evaluation.scoring.runs.score_campaign",
     "check-roster": "surveys.campaigns.rosters.uploads.check_upload",
     "import-roster": "surveys.campaigns.rosters.uploads.import_upload",
+    "open-campaign": "surveys.campaigns.launching.open_in_job",
+    "send-digests": "surveys.campaigns.mailings.send_digests",
+    "export-completion": "surveys.campaigns.completion.export_in_job",
 }
 
 SWEEP_STEPS = [
@@ -18,6 +21,7 @@ SWEEP_STEPS = [
     "surveys.base.outbox.delete_old_mail",
     "surveys.base.files.delete_expired_files",
     "evaluation.reports.charts.drawing.delete_old_charts",
+    "surveys.campaigns.mailings.start_due_mailings",
     "surveys.campaigns.scrubbing.truncate_write_ahead_log",
 ]
 
