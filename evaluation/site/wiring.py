@@ -27,3 +27,6 @@ SWEEP_STEPS = [
 
 # What the layers above campaigns want checked before one opens.
 READINESS_CHECKS: list[str] = []
+
+# What they carry over when a campaign is copied.
+COPY_STEPS: list[str] = []

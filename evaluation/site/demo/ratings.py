@@ -1,4 +1,4 @@
-"""Made-up ratings that behave like real ones: top-heavy, correlated, often one answer throughout."""
+"""Made-up ratings like real ones: top-heavy, correlated, and often one answer throughout."""
 
 import numpy as np
 from django.db import connection, transaction

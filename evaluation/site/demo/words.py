@@ -63,12 +63,12 @@ SYLLABLES = _wordings(
 )
 
 PRAISE = _wordings(
-    "The worked examples made the hard parts clear.|例题讲得很透，难点一下就明白了。",
+    "The worked examples made the hard parts clear.|例题把难点讲透了。",
     "Always had time for questions after class.|课后答疑很耐心。",
     "The weekly summaries helped me revise.|每周的小结对复习很有帮助。",
-    "Real cases showed me why the theory matters.|结合实际案例，让我明白了理论的用处。",
-    "Homework came back quickly, with useful notes.|作业批改及时，批注很有用。",
-    "Group discussions kept everyone involved.|小组讨论让每个人都参与进来。",
+    "Real cases showed me why the theory matters.|案例让我明白了理论的用处。",
+    "Homework came back quickly, with useful notes.|作业批改及时、有用。",
+    "Group discussions kept everyone involved.|小组讨论人人都能参与。",
 )
 ADVICE = _wordings(
     "The last few weeks went too fast.|最后几周进度太快。",
@@ -76,7 +76,7 @@ ADVICE = _wordings(
     "More practice problems would help.|希望多一些练习题。",
     "It is hard to hear from the back of the room.|坐在后排听不太清楚。",
     "Tell us earlier how the exam is marked.|希望早点说明考试的评分方式。",
-    "I can explain more: write to student@example.edu.|想详细反馈，请联系 student@example.edu。",
+    "Write to me: student@example.edu|请联系我：student@example.edu",
 )
 
 
