@@ -12,6 +12,14 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="RateCounter",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
+                ("expires_at", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Term",
             fields=[
                 (
@@ -85,6 +93,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_active", models.BooleanField(default=True, verbose_name="Can sign in")),
+                ("is_erased", models.BooleanField(default=False)),
                 ("is_student", models.BooleanField(default=False, verbose_name="Student")),
                 ("is_teacher", models.BooleanField(default=False, verbose_name="Teacher")),
                 (
@@ -196,6 +205,33 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="enrolments",
                         to="roster.section",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SignInToken",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("link", "Link"),
+                            ("code", "Code"),
+                            ("first-admin", "First Admin"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("expires_at", models.DateTimeField(db_index=True)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sign_in_tokens",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
