@@ -5,6 +5,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
 from django.db.models.functions import Upper
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 
@@ -36,6 +37,7 @@ class Person(AbstractBaseUser):
     )
     language = models.CharField(max_length=10, choices=settings.LANGUAGES, blank=True)
     is_active = models.BooleanField(_("Can sign in"), default=True)
+    is_erased = models.BooleanField(default=False)
     is_student = models.BooleanField(Role.STUDENT.label, default=False)
     is_teacher = models.BooleanField(Role.TEACHER.label, default=False)
     is_observer = models.BooleanField(Role.OBSERVER.label, default=False)
@@ -54,7 +56,7 @@ class Person(AbstractBaseUser):
         constraints = [models.UniqueConstraint(Upper("number"), name="one_person_per_number")]
 
     def __str__(self) -> str:
-        return self.name or self.number
+        return self.name or (gettext("Erased person") if self.is_erased else self.number)
 
     def has_role(self, *roles: Role) -> bool:
         return any(getattr(self, f"is_{role.value}") for role in roles)
@@ -62,3 +64,8 @@ class Person(AbstractBaseUser):
     @property
     def roles(self) -> list[Role]:
         return [role for role in Role if self.has_role(role)]
+
+    @property
+    def runs_the_site(self) -> bool:
+        """Whoever can sign in as such a person has their powers, so administrators guard them."""
+        return self.is_office or self.is_admin

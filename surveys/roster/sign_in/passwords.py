@@ -1,0 +1,47 @@
+"""Checking and choosing passwords."""
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from surveys.base.errors import Refused
+from surveys.roster.models import Person
+from surveys.roster.sign_in.limits import RateLimit, TooManyTries
+from surveys.roster.sign_in.names import people_known_as
+
+GUESSES = RateLimit("password", tries=10, minutes=15)
+
+
+def verify_password(name: str, password: str) -> Person:
+    if not GUESSES.admits(name):
+        raise TooManyTries(
+            _(
+                "Too many wrong passwords. Wait %(minutes)s minutes, or sign in another way: "
+                "links and codes still work."
+            )
+            % {"minutes": GUESSES.minutes}
+        )
+    people = people_known_as(name)
+    if not people:
+        make_password(password)  # takes as long as for someone who exists
+    for person in people:
+        if person.check_password(password):
+            GUESSES.forget(name)
+            return person
+    raise Refused(_("The ID, e-mail address or password is not right."))
+
+
+def choose_password(person: Person, password: str) -> None:
+    """This signs the person out of other browsers and cancels their unused links and codes."""
+    try:
+        validate_password(password, person)
+    except ValidationError as error:
+        raise Refused(" ".join(error.messages)) from None
+    person.set_password(password)
+    with transaction.atomic():
+        Person.objects.filter(pk=person.pk, is_active=True).update(password=person.password)
+        person.sign_in_tokens.all().delete()
+        GUESSES.forget(person.number)
+        GUESSES.forget(person.email)
