@@ -22,6 +22,7 @@ SWEEP_STEPS = [
     "surveys.base.files.delete_expired_files",
     "evaluation.reports.charts.drawing.delete_old_charts",
     "surveys.campaigns.mailings.start_due_mailings",
+    "surveys.roster.sign_in.clearing.clear_expired",
     "surveys.campaigns.scrubbing.truncate_write_ahead_log",
 ]
 
