@@ -53,13 +53,18 @@ DEPARTMENTS = {
 LECTURE = Wording("Lecture", "理论课")
 LABORATORY = Wording("Laboratory", "实验课")
 
-SURNAMES = _wordings(
-    *["Wang|王", "Li|李", "Zhang|张", "Liu|刘", "Chen|陈", "Yang|杨", "Zhao|赵", "Huang|黄", "Zhou|周", "Wu|吴"],
-    *["Xu|徐", "Sun|孙", "Hu|胡", "Zhu|朱", "Gao|高", "Lin|林", "He|何", "Guo|郭", "Luo|罗", "Song|宋"],
+
+def _syllables(latin: str, chinese: str) -> list[Wording]:
+    return [Wording(*pair) for pair in zip(latin.split(), chinese, strict=True)]
+
+
+SURNAMES = _syllables(
+    "Wang Li Zhang Liu Chen Yang Zhao Huang Zhou Wu Xu Sun Hu Zhu Gao Lin He Guo Luo Song",
+    "王李张刘陈杨赵黄周吴徐孙胡朱高林何郭罗宋",
 )
-SYLLABLES = _wordings(
-    *["jia|嘉", "ming|明", "yu|雨", "xin|欣", "hao|浩", "wen|文", "si|思", "zi|子", "yi|怡", "chen|晨"],
-    *["ruo|若", "lan|兰", "zhi|志", "yuan|远", "xiao|晓", "qing|清", "shu|书", "ning|宁", "hai|海", "yun|云"],
+SYLLABLES = _syllables(
+    "jia ming yu xin hao wen si zi yi chen ruo lan zhi yuan xiao qing shu ning hai yun",
+    "嘉明雨欣浩文思子怡晨若兰志远晓清书宁海云",
 )
 
 PRAISE = _wordings(

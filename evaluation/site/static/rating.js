@@ -15,13 +15,11 @@ function showProgress() {
 
 // The draft is encrypted with a key that only this student's form carries, so the next user of
 // the browser can read nothing. Browsers encrypt only on https; elsewhere it dies with the tab.
-async function draftStore(ticket) {
-  const name = `draft:${ticket.slice(0, 16)}`;
+async function draftStore(name, ticket) {
   if (!crypto.subtle) {
     return {
       read: async () => sessionStorage.getItem(name),
       write: async (text) => sessionStorage.setItem(name, text),
-      remove: () => sessionStorage.removeItem(name),
     };
   }
   const secret = new TextEncoder().encode(ticket.slice(32));
@@ -42,11 +40,11 @@ async function draftStore(ticket) {
 }
 
 async function keepDraft() {
-  const store = await draftStore(form.dataset.draft);
+  const store = await draftStore(`draft:${location.pathname}`, form.dataset.draft);
   const save = () => store.write(JSON.stringify(answers()));
   form.addEventListener("input", save);
   if ("filled" in form.dataset) return save();
-  for (const [name, value] of JSON.parse(await store.read()) ?? []) {
+  for (const [name, value] of JSON.parse(await store.read().catch(() => null)) ?? []) {
     const field = form.elements[name];
     if (field?.type === "checkbox") field.checked = true;
     else if (field && !field.value) field.value = value;

@@ -1,5 +1,8 @@
 """The outbox, the audit trail and the university's details."""
 
+import re
+from collections import Counter
+
 from django import forms
 from django.contrib import messages
 from django.db.models import Count, Q
@@ -32,10 +35,13 @@ class DaysForm(forms.Form):
 def outbox(request: SignedInRequest) -> HttpResponse:
     """Totals by cause. No addresses: who got a reminder says who has not answered."""
     stuck = Mail.objects.exclude(state=Mail.State.SENT).exclude(error="")
+    causes = Counter(
+        re.sub(r"\S+@\S+", "…", error) for error in stuck.values_list("error", flat=True)
+    )
     context = {
         "can_send": can_send_mail(),
         "counts": dict(Mail.objects.values_list("state").annotate(Count("pk"))),
-        "causes": stuck.values("error").annotate(count=Count("pk")).order_by("-count")[:20],
+        "causes": causes.most_common(20),
     }
     return render(request, "system/outbox.html", context)
 

@@ -81,6 +81,7 @@ def _submit(request: HttpRequest, sheet: Sheet) -> HttpResponse:
         messages.success(
             request,
             _("Thank you. Your rating of %(teacher)s was counted.") % {"teacher": sheet.teacher},
+            extra_tags=request.path,  # tells the next page which draft to forget
         )
     return _on_to_next(sheet.student_id)
 
