@@ -14,7 +14,10 @@ class Policy(models.Model):
     family = models.UUIDField(default=uuid.uuid4)
     version = models.PositiveIntegerField(default=1)
     name = models.CharField(_("Name"), max_length=200)
-    rules = models.JSONField(default=dict)  # models_engine.Rules.to_data()
+    rules = models.JSONField(default=dict)  # see `rules.STANDARD_RULES`
+    # Questionnaire family → {"cutoffs", "manual_weights", "judgements"}, each optional.
+    # Judgements map a node's code to {"children": [code], "matrices": [matrix]}.
+    specifics = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -28,10 +31,13 @@ class Policy(models.Model):
 
 
 class CampaignPolicy(models.Model):
-    """A choice of policy for a campaign. The latest holds; one made after opening has a reason."""
+    """A choice of policy for a campaign. The latest holds; one made after opening has a reason.
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="policy_choices")
-    policy = models.ForeignKey(Policy, models.PROTECT, related_name="+")
+    With no campaign, it is the default for campaigns that open later. No policy: standard rules.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="policy_choices")
+    policy = models.ForeignKey(Policy, models.PROTECT, null=True, related_name="+")
     reason = models.TextField(blank=True)
     by = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)

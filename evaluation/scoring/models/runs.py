@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from evaluation.scoring.models.policies import Policy
 from models_engine.scales import Wording
 from surveys.base.models import Job
 from surveys.campaigns.models import Campaign
@@ -14,9 +15,16 @@ class Run(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="runs")
     number = models.PositiveIntegerField()  # within the campaign
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="run")
+    policy = models.ForeignKey(Policy, models.PROTECT, null=True, related_name="+")
     policy_name = models.CharField(max_length=220, blank=True)  # blank: the built-in rules
     policy_change = models.TextField(blank=True)  # why it changed after opening; goes on reports
-    trial = models.BooleanField(default=False)  # under other rules, to compare; never published
+    # A trial is under other rules, to compare with its baseline. It is never published, and has
+    # only rounded scores, grades and ranks: no detail, account or department results.
+    trial = models.BooleanField(default=False)
+    baseline = models.ForeignKey("self", models.PROTECT, null=True, related_name="trials")
+    trial_official = models.CharField(max_length=20, blank=True)  # instead of the policy's
+    voided = models.JSONField(default=dict)  # teaching id → reason, when the run was started
+    reuses = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")  # its models
     settings = models.JSONField(default=dict)  # models_engine.ModelSettings, without `trained`
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)  # set in the transaction that stores results
