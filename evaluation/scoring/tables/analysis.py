@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -67,9 +68,15 @@ def build_study(table: Table, plan: TablePlan) -> tuple[Study, Keys, list[str]]:
     values = read_measures(table, mapping, scale)
     _check_ranges(table, plan, items, values)
     names = [table.column(header) for header in plan.names]
-    keys = list(zip(*names or [map(str, range(1, len(table) + 1))], strict=True))
+    keys = list(zip(*names or [[str(n + 1) for n in range(len(table))]], strict=True))
+    # A row of units, or a rule under the table, is no subject.
+    kept = (~np.isnan(values)).sum(axis=1) > 0
+    for row in np.flatnonzero(~kept).tolist():
+        kept[row] = any(letter.isalnum() for name in names for letter in name[row])
+    values, keys = values[kept], list(compress(keys, kept))
     overall = values[:, -1] if plan.overall else None
-    return Study(scale, tree, values[:, : len(items)], overall=overall), keys, skipped_rows(table)
+    study = Study(scale, tree, values[:, : len(items)], overall=overall)
+    return study, keys, skipped_rows(table, table.row_numbers[~kept].tolist())
 
 
 def indicator_tree(plan: TablePlan) -> tuple[Indicator, ...]:

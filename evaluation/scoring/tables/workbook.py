@@ -82,7 +82,12 @@ def _weights(data: dict[str, Any]) -> Sheet:
         ]
         for item in data["items"]
     ]
-    columns = [_("Item"), _("Group"), _("Direction"), *(Column(t, "0.0000") for t in figures)]
+    columns: list[Column | str] = [
+        _("Item"),
+        _("Group"),
+        _("Direction"),
+        *(Column(t, "0.0000") for t in figures),
+    ]
     return Sheet(_("Weights"), columns, rows, 1)
 
 
@@ -116,7 +121,7 @@ def _tiers(data: dict[str, Any]) -> Sheet:
         ]
         for tier in data["som"]["tiers"]
     ]
-    columns = [
+    columns: list[Column | str] = [
         _("Tier"),
         _("Subjects"),
         Column(_("Score"), "0.00"),

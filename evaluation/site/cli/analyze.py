@@ -1,13 +1,18 @@
 """`pingjiao analyze`: the scoring pipeline on one file, with no database."""
 
+import io
 import math
+import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import click
 
 from models_engine.scales import MISSING, SCALES
 from surveys.base.errors import Refused
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 def _pairs(
@@ -19,7 +24,7 @@ def _pairs(
     return [(left.strip(), right.strip()) for left, _sign, right in pairs]
 
 
-def _pair_option(*names: str, metavar: str, help: str) -> Any:
+def _pair_option(*names: str, metavar: str, help: str) -> Callable[[_Command], _Command]:
     return click.option(*names, metavar=metavar, multiple=True, callback=_pairs, help=help)
 
 
@@ -90,6 +95,7 @@ def analyze(file: IO[bytes], as_json: bool, out: Path | None, **choices: Any) ->
     import orjson
 
     from evaluation.scoring import tables
+    from surveys.base.sheets import SheetNeeded
     from surveys.indicators.ratings_file import DirectionNeeded
 
     try:
@@ -98,12 +104,16 @@ def analyze(file: IO[bytes], as_json: bool, out: Path | None, **choices: Any) ->
             out.write_bytes(tables.analysis_workbook(data))
     except tables.ScaleNeeded as refusal:
         raise click.ClickException(f"{refusal} Choose with --scale.") from None
+    except SheetNeeded as refusal:
+        raise click.ClickException(f"{refusal} Name it with --sheet.") from None
     except DirectionNeeded as refusal:
         raise click.ClickException(f"{refusal} Use --one-is best or --one-is worst.") from None
     except Refused as refusal:
         raise click.ClickException(str(refusal)) from None
     except OSError as error:
         raise click.ClickException(f"{error.filename or file.name}: {error.strerror}.") from None
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may have no Chinese
     click.echo(orjson.dumps(data) if as_json else tables.summary_text(data))
     if out:
         click.echo(f"Wrote {out}.", err=True)

@@ -4,7 +4,7 @@ from .cells import fold, to_number
 from .identifiers import distinct_identifiers, read_identifiers
 from .limits import COMMAND_LINE_LIMITS, UPLOAD_LIMITS, Limits
 from .problems import Problem, Problems, ProblemsFound
-from .reading import read_table, read_tables
+from .reading import SheetNeeded, read_table, read_tables
 from .table import Table
 from .writing import CSV_TYPE, XLSX_TYPE, Cell, Column, Sheet, write_csv, write_workbook
 
@@ -20,6 +20,7 @@ __all__ = [
     "Problems",
     "ProblemsFound",
     "Sheet",
+    "SheetNeeded",
     "Table",
     "distinct_identifiers",
     "fold",

@@ -44,7 +44,7 @@ def find_table(grid: Grid, known_headers: Collection[str]) -> Table | None:
     if at and filled[at - 1] == header_index - 1:
         bands = _bands(top[at - 1], header)
 
-    body = body[(grid.ids != grid.ids[header_index]).any(axis=1)[body]]  # headers of later pages
+    body = body[_any_in_row(grid.ids != grid.ids[header_index])[body]]  # headers of later pages
     extras = _totals_and_footnotes(grid, body, sum(map(bool, header)))
     body = body[~np.isin(body, extras)]
     _refuse_overflow(grid, header_index, body)
@@ -94,8 +94,10 @@ def _is_names(rows: list[list[str]], at: int) -> bool:
 
 
 def _is_data(header: list[str]) -> bool:
-    """Mostly numbers, unless they count upwards as numbered questions or years do."""
-    numbers = [n for cell in header if (n := to_number(cell)) is not None]
+    """Mostly numbers, unless they count upwards as years do, or questions 1.9 and 1.10."""
+    numbers = [
+        tuple(map(int, re.findall(r"\d+", cell))) for cell in header if to_number(cell) is not None
+    ]
     if 2 * len(numbers) < sum(map(bool, header)):
         return False
     return numbers != sorted(set(numbers))
@@ -113,7 +115,7 @@ def _totals_and_footnotes(grid: Grid, body: NDArray[np.intp], width: int) -> lis
     is_total = np.array([len(t) < 16 and bool(_TOTAL.fullmatch(t)) for t in grid.texts])
     extras = set()
     if is_total.any():
-        for row in body[is_total[grid.ids].any(axis=1)[body]].tolist():
+        for row in body[_any_in_row(is_total[grid.ids])[body]].tolist():
             if _is_labelled_figures(_filled_cells(grid, row), _TOTAL):
                 extras.add(row)
     for position in range(len(body) - 1, max(0, len(body) - 1 - _FOOTER_ROWS), -1):
@@ -133,7 +135,7 @@ def _is_footer(grid: Grid, row: int, above: NDArray[np.intp], width: int) -> boo
         return True
     distinct = len(set(cells))
     if _NOTE.match(cells[0]):
-        return distinct == 1 or (2 * distinct <= width and to_number(cells[-1]) is None)
+        return distinct == 1 or (2 * len(cells) <= width and to_number(cells[-1]) is None)
     stands_apart = row - above[-1] > 1 or len(cells[0]) > 30
     return distinct == 1 and width > 1 and stands_apart and to_number(cells[0]) is None
 
@@ -144,6 +146,10 @@ def _is_labelled_figures(cells: list[str], label: re.Pattern[str]) -> bool:
     )
 
 
+def _any_in_row(cells: np.ndarray) -> NDArray[np.bool_]:
+    return np.asarray(cells.any(axis=1))
+
+
 def _filled_cells(grid: Grid, row: int) -> list[str]:
     return [grid.texts[i] for i in grid.ids[row].tolist() if i]
 
@@ -152,7 +158,7 @@ def _refuse_overflow(grid: Grid, header_index: int, body: NDArray[np.intp]) -> N
     if grid.field_counts is None:
         return
     expected = int(grid.field_counts[header_index])
-    if len(overflowing := body[grid.ids[:, expected:].any(axis=1)[body]]):
+    if len(overflowing := body[_any_in_row(grid.ids[:, expected:])[body]]):
         row = int(overflowing[0])
         raise Refused(
             _(

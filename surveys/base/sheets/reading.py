@@ -21,6 +21,10 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030
 _MARKUP = re.compile(r"\s*<(!|\?xml|(html|head|meta|body|table|style|div|title)\b)", re.IGNORECASE)
 
 
+class SheetNeeded(Refused):
+    """The file has several tables, and none was chosen."""
+
+
 def read_tables(
     data: bytes, *, known_headers: Iterable[str] = (), limits: Limits = UPLOAD_LIMITS
 ) -> list[Table]:
@@ -66,7 +70,7 @@ def read_table(
         return chosen[0]
     names = {"sheet": sheet, "sheets": ", ".join(table.name for table in tables)}
     if sheet is None:
-        raise Refused(_("The file has several sheets. Choose one of: %(sheets)s.") % names)
+        raise SheetNeeded(_("The file has several sheets. Choose one of: %(sheets)s.") % names)
     raise Refused(_("The file has no sheet “%(sheet)s”. Its sheets are: %(sheets)s.") % names)
 
 

@@ -22,6 +22,8 @@ from .grid import Grid, cleaned_grid
 from .limits import Limits
 
 _PARSER = Path(__file__).with_name("workbook_parser.py")
+# The stream that holds an encrypted xlsx file, which the parser takes for an unknown format.
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
 def read_workbook(data: bytes, limits: Limits) -> list[Grid]:
@@ -39,12 +41,14 @@ def read_workbook(data: bytes, limits: Limits) -> list[Grid]:
     except subprocess.TimeoutExpired:
         raise Refused(_("The workbook takes too long to read. Save it as CSV.")) from None
     if child.returncode:
+        if _ENCRYPTED in data:
+            raise _locked()
         if re.search(rb"(?i)memory|limit exceeded", child.stderr):
             raise _too_large()
         raise _damaged()
     outcome, content = marshal.loads(child.stdout)
     if outcome == "password":
-        raise Refused(_("The workbook has a password. Save a copy without one."))
+        raise _locked()
     if outcome == "too large":
         limits.check_shape(*content)
         raise _too_large()
@@ -73,6 +77,10 @@ def _fill(ids: np.ndarray, merges: list[tuple[tuple[int, int], tuple[int, int]]]
     return ids
 
 
+def _locked() -> Refused:
+    return Refused(_("The workbook has a password. Save a copy without one."))
+
+
 def _too_large() -> Refused:
     return Refused(
         _(
@@ -84,7 +92,5 @@ def _too_large() -> Refused:
 
 def _damaged() -> Refused:
     return Refused(
-        _(
-            "The file is damaged, far too large, or not a spreadsheet. Save it again as .xlsx or CSV."
-        )
+        _("The file is damaged, far too large, or not a spreadsheet. Save it as .xlsx or CSV.")
     )

@@ -22,8 +22,8 @@ _FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
         _NUMBER,
-        rf"\(?{_NUMBER}\s*[-–—=:.、)]?\s*\(?{_LABEL}\)?",  # 4 - Agree
-        rf"{_LABEL}\s*[-–—=:(]?\s*{_NUMBER}\)?",  # 优秀(90分)
+        rf"\(?{_NUMBER}[-–—=:.、()\s]+{_LABEL}\)?",  # 4 - Agree
+        rf"{_LABEL}[-–—=:(]\s*{_NUMBER}\)?",  # 优秀(90分)
         rf"[A-H]\s*[.、)]\s*{_LABEL}",  # A. 优秀
     )
 ]
@@ -48,14 +48,14 @@ class AnswerKey:
     #: Some answers are numbers that could count from either end.
     reversible: bool
     one_is_best: bool
-    #: The file's layout leaves the direction open, and the user has not given it.
+    #: The numbers come from 问卷星 or have unknown labels, and the user has given no direction.
     needs_direction: bool
 
     def require_direction(self) -> None:
         if self.needs_direction:
             raise DirectionNeeded(
                 _(
-                    "问卷星 numbers answers by their position in the list, so 1 may be the best "
+                    "The file numbers its answers by their place in a list, so 1 may be the best "
                     "option or the worst. Say which it is."
                 )
             )
@@ -117,7 +117,11 @@ def answer_key(
         if (key := _override_key(text)) in chosen:
             codes[text] = chosen[key]
         elif label in labels and to_number(label) is None:
-            codes[text] = code = labels[label]
+            code = labels[label]
+            if number is None or number in (code + 1, size - code, scale.points[code]):
+                codes[text] = code
+            else:
+                numbers[text] = number  # "3 - Good" is from a list that has "4 - Very good"
             if number in (code + 1, size - code) and code + 1 != size - code:
                 anchors.append(number == size - code)
         elif is_no_answer(text, table):
@@ -131,7 +135,8 @@ def answer_key(
     # Where the points are, say, 0 to 4, a 5 is a mistake and no sign that all are positions.
     has_positions = list(scale.points) == positions or set(scale.points).isdisjoint(positions)
     reversible = has_positions and any(1 <= number <= size for number in numbers.values())
-    undecided = one_is_best is None and not anchors
+    is_listed = is_wenjuanxing(table) or any(parts[text][1] for text in numbers)
+    undecided = one_is_best is None and len(set(anchors)) != 1 and is_listed
     if one_is_best is None:
         one_is_best = bool(anchors) and all(anchors)
     by_number = {points: code for code, points in enumerate(scale.points)}
@@ -145,7 +150,7 @@ def answer_key(
         tuple(answers),
         reversible=reversible,
         one_is_best=one_is_best and reversible,
-        needs_direction=reversible and undecided and is_wenjuanxing(table),
+        needs_direction=reversible and undecided,
     )
 
 

@@ -114,9 +114,9 @@ def read_ballots(
     )
 
 
-def skipped_rows(table: Table) -> list[str]:
+def skipped_rows(table: Table, others: Sequence[int] = ()) -> list[str]:
     """A sentence on the totals and footnotes that were left out, if any were."""
-    rows = listed((str(row) for row, _text in table.skipped), 10)
+    rows = listed(map(str, sorted([*others, *(row for row, _text in table.skipped)])), 10)
     return [_("Rows left out as totals or notes: %(rows)s.") % {"rows": rows}] if rows else []
 
 

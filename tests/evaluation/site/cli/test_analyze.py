@@ -128,6 +128,18 @@ def test_bad_input_gives_its_cause_and_no_output(run, text, options, message):
     assert message in result.stderr
 
 
+def test_a_row_of_units_is_no_subject_but_a_name_without_values_is(run):
+    data = json.loads(run(TABLE.replace("Ann", ",-,-,-\nDi,,,\nAnn"), "--json").stdout)
+    assert [s["key"] for s in data["subjects"]] == [["Di"], ["Ann"], ["Bo"], ["Cy"]]
+    assert data["assumptions"][-1] == "Rows left out as totals or notes: 2."
+
+
+def test_numbered_answers_can_be_reversed_and_unknown_ones_mapped(run):
+    options = ["--scale", "five-grade", "--one-is", "best", "--answer", "So-so=3", "--json"]
+    data = json.loads(run("Name,Q1\nAnn,1\nBo,so-so\nCy,4\n", *options).stdout)
+    assert [s["score"] for s in data["subjects"]] == [5, 3, 2]
+
+
 def test_neither_django_nor_pandas_is_loaded():
     script = (
         "import sys; from evaluation.site.cli.analyze import analyze;"

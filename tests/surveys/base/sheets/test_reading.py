@@ -180,6 +180,10 @@ def test_a_merged_row_above_the_header_gives_bands():
     assert table.bands == ("", "Before", "Before", "After", "After")
 
 
+def test_questions_may_be_headed_by_their_numbers():
+    assert read_table(b"Name,1.9,1.10,2\nAnn,4,4,5\n").headers == ("Name", "1.9", "1.10", "2")
+
+
 def test_repeated_and_empty_headers_get_names_of_their_own():
     table = read_table(b",Name,ID,Name\n0,Ann,7,Li\n1,Bo,8,Li\n")
     assert table.headers == ("(A)", "Name", "ID", "Name (2)")
@@ -208,8 +212,9 @@ def test_only_leaves_no_trace_of_other_columns():
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a spreadsheet"),
         (b"%PDF-1.7\n1 0 obj\n<< /Type /Catalog >>\n", "not a spreadsheet"),
         (merged_xlsx()[:900], "damaged"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "has a password"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_unreadable_files_are_refused_with_the_cause(data, cause):
     with pytest.raises(Refused, match=cause):

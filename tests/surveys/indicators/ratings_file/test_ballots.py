@@ -48,9 +48,28 @@ def codes_of(scale, *answers, **choices):
 
 @pytest.mark.parametrize(
     "answer",
-    ["4", "4.0", "4,0", "４", "90", "90分", "优秀", "優秀", "优", "優", "优 秀", "excellent ", "EXCELLENT",
-     "4 - Excellent", "(4) Excellent", "优秀（90分）", "A. 优秀", "A、优秀", "Excellent (4)"],
-)  # fmt: skip
+    [
+        "4",
+        "4.0",
+        "4,0",
+        "４",
+        "90",
+        "90分",
+        "优秀",
+        "優秀",
+        "优",
+        "優",
+        "优 秀",
+        "excellent ",
+        "EXCELLENT",
+        "4 - Excellent",
+        "(4) Excellent",
+        "优秀（90分）",
+        "A. 优秀",
+        "A、优秀",
+        "Excellent (4)",
+    ],
+)
 def test_f6_codes_points_and_labels_are_the_same_answer(answer):
     assert codes_of(FOUR_LEVEL, answer, "45") == [3, 0]
 
@@ -79,6 +98,13 @@ def test_f7_numbers_can_be_reversed_and_labels_cannot():
 
 def test_f7_a_labelled_end_shows_which_way_bare_numbers_run():
     assert codes_of(AGREEMENT, "1 - Strongly agree", "2", "4") == [4, 3, 1]
+
+
+def test_numbers_decide_where_the_labels_are_from_another_list():
+    assert codes_of(FIVE_GRADE, "5 - Excellent", "4 - Very good", "3 - Good") == [4, 3, 2]
+    assert codes_of(FIVE_GRADE, "about 4", "Week 3") == [None, None]
+    table = table_of(["Teacher", "Q1"], ["T", "1 - Always"], ["T", "5 - Never"])
+    assert answer_key(table, ["Q1"], FIVE_GRADE).needs_direction
 
 
 def test_an_offices_own_scale_is_read_by_its_own_points_and_labels():
@@ -141,12 +167,67 @@ def test_f9_the_fingerprint_is_the_same_for_a_workbook():
 
 
 WENJUANXING = [
-    ["序号", "提交答卷时间", "所用时间", "来源", "来源详情", "来自IP", "1、姓名", "2、任课教师", "3、教学班",
-     "4、教学过程—讲解清楚", "4、教学过程—方法得当", "5、总体评价", "6、意见和建议"],
-    [1, "2026/6/1 9:00:01", "35秒", "微信", "N/A", "192.0.2.7", "学生甲", "张伟", "数学1班", 2, 1, 1, "讲得好"],
-    [2, "2026/6/1 9:00:09", "41秒", "微信", "N/A", "192.0.2.8", "学生乙", "张伟", "数学1班", 1, -3, 5, "(空)"],
-    [3, "2026/6/1 9:00:11", "20秒", "微信", "N/A", "192.0.2.9", "学生丙", "张伟", "数学1班", 5, 2, 2, "=1+1"],
-]  # fmt: skip
+    [
+        "序号",
+        "提交答卷时间",
+        "所用时间",
+        "来源",
+        "来源详情",
+        "来自IP",
+        "1、姓名",
+        "2、任课教师",
+        "3、教学班",
+        "4、教学过程—讲解清楚",
+        "4、教学过程—方法得当",
+        "5、总体评价",
+        "6、意见和建议",
+    ],
+    [
+        1,
+        "2026/6/1 9:00:01",
+        "35秒",
+        "微信",
+        "N/A",
+        "192.0.2.7",
+        "学生甲",
+        "张伟",
+        "数学1班",
+        2,
+        1,
+        1,
+        "讲得好",
+    ],
+    [
+        2,
+        "2026/6/1 9:00:09",
+        "41秒",
+        "微信",
+        "N/A",
+        "192.0.2.8",
+        "学生乙",
+        "张伟",
+        "数学1班",
+        1,
+        -3,
+        5,
+        "(空)",
+    ],
+    [
+        3,
+        "2026/6/1 9:00:11",
+        "20秒",
+        "微信",
+        "N/A",
+        "192.0.2.9",
+        "学生丙",
+        "张伟",
+        "数学1班",
+        5,
+        2,
+        2,
+        "=1+1",
+    ],
+]
 
 
 def test_f7_wenjuanxing_numbers_need_a_direction():

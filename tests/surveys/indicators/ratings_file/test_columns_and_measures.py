@@ -30,7 +30,7 @@ def test_columns_are_chosen_by_name_or_glob_in_any_case():
     assert select_columns(table, "Q[2-5]") == ["q2"]
     assert select_columns(table, " QUARTER ,fair, kind，Q1,") == ["quarter", "Fair, kind", "Q1"]
     assert select_columns(table, "pace [*") == ["Pace [Labs]", "Pace [Talks]"]
-    with pytest.raises(Refused, match="no column “quater”. Did you mean “quarter”"):
+    with pytest.raises(Refused, match=r"no column “quater”\. Did you mean “quarter”"):
         select_columns(table, "quater")
     with pytest.raises(Refused, match="must be one column"):
         select_column(table, "Pace*")
