@@ -6,7 +6,7 @@ Dotted paths, so that a web process never loads the libraries that only workers 
 JOB_HANDLERS = {
     "send-mail": "surveys.base.outbox.send_due_mail",
     "scrub-boxes": "surveys.campaigns.scrubbing.scrub_boxes",
-    "score-campaign": "evaluation.scoring.runs.score_campaign",
+    "score-campaign": "evaluation.scoring.execution.score_campaign",
     "check-roster": "surveys.campaigns.rosters.uploads.check_upload",
     "import-roster": "surveys.campaigns.rosters.uploads.import_upload",
     "open-campaign": "surveys.campaigns.launching.open_in_job",
@@ -27,7 +27,7 @@ SWEEP_STEPS = [
 ]
 
 # What the layers above campaigns want checked before one opens.
-READINESS_CHECKS: list[str] = []
+READINESS_CHECKS = ["evaluation.scoring.campaign_policy.check_policy"]
 
 # What they carry over when a campaign is copied.
-COPY_STEPS: list[str] = []
+COPY_STEPS = ["evaluation.scoring.campaign_policy.copy_policy"]
