@@ -1,44 +1,41 @@
-"""The Celery application: `celery -A evaluation.site.celery worker`, and the same with `beat`."""
+"""The Celery application. It has one task, which carries a job's id."""
 
-import logging
-import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, shared_task
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import connection
 from django.utils.module_loading import import_string
 
-from evaluation.site.wiring import SWEEP_STEPS
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evaluation.site.settings")
-logger = logging.getLogger(__name__)
-
-app = Celery("pingjiao")
-app.set_default()
-app.add_defaults(
-    lambda: {
-        "broker_url": settings.REDIS_URL or "memory://",
-        # A frozen Redis must not hold up a page; the sweep delivers whatever is lost.
+def _configuration() -> dict[str, Any]:
+    redis = {"socket_timeout": 3, "socket_connect_timeout": 1, "socket_keepalive": True}
+    return {
+        "broker_url": settings.REDIS_URL or "memory://localhost/",
+        "broker_transport_options": redis if settings.REDIS_URL else {"polling_interval": 0.05},
         "broker_connection_timeout": 1,
-        "broker_transport_options": {"socket_timeout": 1, "socket_connect_timeout": 1},
+        "broker_connection_max_retries": None,  # a worker waits for Redis for ever
+        "broker_channel_error_retry": True,
         "task_ignore_result": True,
-        "worker_prefetch_multiplier": 1,
-        "beat_schedule": {"sweep": {"task": "pingjiao.sweep", "schedule": settings.SWEEP_SECONDS}},
+        "worker_cancel_long_running_tasks_on_connection_loss": False,
+        "worker_hijack_root_logger": False,
+        "worker_redirect_stdouts": False,
     }
-)
 
 
-@app.task(name="pingjiao.work")
+def build_app() -> Celery:
+    built = Celery("pingjiao", set_as_current=False, fixups=[])
+    built.add_defaults(_configuration)
+    return built
+
+
+app = build_app()
+app.set_default()
+
+
+@shared_task(name="pingjiao.work")
 def work(job_id: int) -> None:
-    close_old_connections()
-    import_string("surveys.base.attempts.work_on")(job_id)
-
-
-@app.task(name="pingjiao.sweep")
-def sweep() -> None:
-    for step in SWEEP_STEPS:
-        close_old_connections()
-        try:
-            import_string(step)()
-        except Exception:
-            logger.exception("The sweep could not do %s", step)
+    try:
+        import_string("surveys.base.attempts.work_on")(job_id)
+    finally:
+        connection.close()  # the database may restart before the next job

@@ -1,4 +1,4 @@
-"""The data folder of the embedded default: its database and its generated secret."""
+"""The data folder of the embedded default: its database, its generated secret and its address."""
 
 import os
 import secrets
@@ -6,9 +6,11 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+DEMO_MARK = "made-up-data"  # a file that only the demo's folder has
+
 
 def home_folder() -> Path:
-    return Path(os.environ.get("PINGJIAO_HOME") or user_data_path("pingjiao"))
+    return Path(os.environ.get("PINGJIAO_HOME") or user_data_path("pingjiao")).expanduser()
 
 
 def is_embedded() -> bool:
@@ -19,12 +21,23 @@ def prepare_home() -> None:
     if not is_embedded():
         return
     home_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    secret = home_folder() / "secret"
-    if not stored_secret():
-        secret.touch(mode=0o600)
-        secret.write_text(secrets.token_urlsafe(50))
+    # The folder may have been there already, open to all. SQLite's log takes this mode too.
+    if not database_file().exists():
+        database_file().touch(mode=0o600)
+    if not recall("secret"):
+        remember("secret", secrets.token_urlsafe(50))
 
 
-def stored_secret() -> str:
-    secret = home_folder() / "secret"
-    return secret.read_text() if is_embedded() and secret.exists() else ""
+def database_file() -> Path:
+    return home_folder() / "pingjiao.sqlite3"
+
+
+def remember(name: str, value: str) -> None:
+    file = home_folder() / name
+    file.touch(mode=0o600)
+    file.write_text(value)
+
+
+def recall(name: str) -> str:
+    file = home_folder() / name
+    return file.read_text().strip() if is_embedded() and file.is_file() else ""

@@ -8,10 +8,12 @@ from urllib.parse import urlsplit
 import dj_database_url
 import django_stubs_ext
 
-from evaluation.site import sign_on_settings
-from evaluation.site.home import home_folder, is_embedded, stored_secret
+from evaluation.site.api_settings import *  # noqa: F403
+from evaluation.site.home import database_file, is_embedded, recall
 from evaluation.site.sign_on_settings import *  # noqa: F403
+from evaluation.site.wiring import COPY_STEPS as COPY_STEPS
 from evaluation.site.wiring import JOB_HANDLERS as JOB_HANDLERS
+from evaluation.site.wiring import READINESS_CHECKS as READINESS_CHECKS
 
 django_stubs_ext.monkeypatch()
 
@@ -20,15 +22,22 @@ env = os.environ.get
 
 DEBUG = False
 DEMO = env("PINGJIAO_DEMO") == "1"
-SECRET_KEY = env("PINGJIAO_SECRET_KEY") or stored_secret()
-SITE_URL = env("PINGJIAO_URL", "http://127.0.0.1:8000").rstrip("/")
+SECRET_KEY = env("PINGJIAO_SECRET_KEY") or recall("secret")
+SITE_URL = (env("PINGJIAO_URL") or recall("address") or "http://127.0.0.1:8000").rstrip("/")
 REDIS_URL = env("REDIS_URL", "")
-JOB_QUIET_SECONDS = float(env("PINGJIAO_JOB_QUIET_SECONDS", "60"))
-SWEEP_SECONDS = float(env("PINGJIAO_SWEEP_SECONDS", "10"))
+JOB_QUIET_SECONDS = float(env("PINGJIAO_JOB_QUIET_SECONDS") or 60)
+SWEEP_SECONDS = float(env("PINGJIAO_SWEEP_SECONDS") or 10)
 
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+if SITE_URL.startswith("https://"):  # then a proxy ends TLS, and says so in a header
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 SESSION_COOKIE_AGE = 12 * 60 * 60
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True  # students share computers
 CONTENT_SECURITY_POLICY = {
@@ -46,7 +55,7 @@ if is_embedded():
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": home_folder() / "pingjiao.sqlite3",
+            "NAME": database_file(),
             "CONN_MAX_AGE": None,
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
@@ -58,7 +67,15 @@ if is_embedded():
         }
     }
 else:
-    DATABASES = {"default": dj_database_url.config(conn_max_age=60)}
+    # The health check spares the first student after a restart of PostgreSQL an error page.
+    DATABASES = {"default": dj_database_url.config(conn_max_age=60, conn_health_checks=True)}
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 5,
+        "keepalives_idle": 30,
+        "keepalives_interval": 10,
+        "keepalives_count": 3,
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -80,7 +97,6 @@ INSTALLED_APPS = [
     "evaluation.scoring",
     "evaluation.reports",
     "evaluation.site",
-    *sign_on_settings.EXTRA_APPS,
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -96,10 +112,10 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    *sign_on_settings.EXTRA_MIDDLEWARE,
 ]
 ROOT_URLCONF = "evaluation.site.urls"
-WSGI_APPLICATION = "evaluation.site.wsgi.application"
+# A ratings file may pair names with answers, so an upload within the limit stays off the disk.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 101 * 2**20
 
 AUTH_USER_MODEL = "roster.Person"
 LOGIN_URL = "sign-in"
@@ -152,7 +168,7 @@ DEFAULT_FROM_EMAIL = env("PINGJIAO_MAIL_FROM") or f"pingjiao@{ALLOWED_HOSTS[0]}"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "evaluation.site.logs.DiscreetFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},

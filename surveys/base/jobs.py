@@ -1,6 +1,7 @@
 """Starting, cancelling, retrying and requeueing jobs. `attempts.py` is the worker's side."""
 
 import logging
+import threading
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -16,6 +17,10 @@ from surveys.base.models import Job
 logger = logging.getLogger(__name__)
 
 WORK_TASK = "pingjiao.work"
+JOBS_QUEUE = "jobs"
+MAIL_QUEUE = "mail"  # apart, so that no long run holds up a sign-in link
+SEND_MAIL = "send-mail"
+PATIENCE_SECONDS = 1.0  # with the broker; the sweep delivers whatever is lost
 
 
 def start_job(kind: str, title: str, payload: dict[str, Any], owner: Any = None) -> Job:
@@ -27,17 +32,34 @@ def start_job(kind: str, title: str, payload: dict[str, Any], owner: Any = None)
         owner=owner,
         language=translation.get_language() or settings.LANGUAGE_CODE,
     )
-    transaction.on_commit(partial(_deliver, job.pk))
+    transaction.on_commit(partial(_deliver, job))
     return job
 
 
-def _deliver(job_id: int) -> bool:
-    try:
-        current_app.send_task(WORK_TASK, args=[job_id], retry=False)
-    except Exception as error:
-        logger.warning("Job %s waits for the broker: %s", job_id, error)
-        return False
-    return True
+def _deliver(job: Job) -> bool:
+    """Send the job's id from a thread: no socket timeout bounds name look-ups and retries."""
+    queue = MAIL_QUEUE if job.kind == SEND_MAIL else JOBS_QUEUE
+    delivered = threading.Event()
+
+    def send() -> None:
+        try:
+            current_app.send_task(
+                WORK_TASK, args=[job.pk], queue=queue, retry=False, ignore_result=True
+            )
+        except Exception as error:
+            logger.warning("Job %s waits for the broker: %s", job.pk, error)
+        else:
+            delivered.set()
+
+    sender = threading.Thread(target=send)
+    sender.start()
+    sender.join(PATIENCE_SECONDS)
+    return delivered.is_set()
+
+
+def deliver_waiting_jobs() -> None:
+    for job in Job.objects.filter(state=Job.State.QUEUED).only("kind").order_by("pk"):
+        _deliver(job)
 
 
 def cancel_job(job: Job) -> bool:
@@ -57,7 +79,7 @@ def retry_job(job: Job) -> bool:
         finished_at=None,
     )
     if requeued:
-        transaction.on_commit(partial(_deliver, job.pk))
+        transaction.on_commit(partial(_deliver, job))
     return bool(requeued)
 
 
@@ -76,7 +98,7 @@ def requeue_quiet_jobs() -> None:
             job.touched_at = now
             if job.attempts_left:
                 job.state = Job.State.QUEUED
-                requeued.append(job.pk)
+                requeued.append(job)
             else:
                 job.state, job.finished_at = Job.State.FAILED, now
                 with translation.override(job.language):
@@ -85,6 +107,6 @@ def requeue_quiet_jobs() -> None:
                         "It may have run out of memory."
                     )
             job.save(update_fields=["state", "touched_at", "finished_at", "error"])
-    for job_id in requeued:
-        if not _deliver(job_id):
+    for job in requeued:
+        if not _deliver(job):
             break

@@ -1,0 +1,3 @@
+from evaluation.site.cli import main
+
+main(prog_name="pingjiao")

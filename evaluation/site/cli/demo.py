@@ -1,0 +1,61 @@
+"""`pingjiao demo`: a made-up university, apart from any real site."""
+
+import os
+import shutil
+from pathlib import Path
+
+import click
+from django.utils.module_loading import import_string
+
+from evaluation.site.cli.serve import port_option
+from evaluation.site.cli.startup import set_up_site
+from evaluation.site.home import DEMO_MARK, home_folder
+from evaluation.site.serving.listening import LOOPBACK, address_of, listen
+from surveys.base.errors import Refused
+
+BUILT = "built"  # what the mark holds once nothing is missing
+
+
+@click.command()
+@port_option
+@click.option("--reset", is_flag=True, help="Throw away the demo's data and build it again.")
+def demo(port: int, reset: bool) -> None:
+    """Try a made-up university, with one-click sign-in.
+
+    It has its own data folder, listens only on this machine, sends no mail and ignores the
+    settings of a real site.
+    """
+    listener = listen(LOOPBACK, port)
+    folder = home_folder() / "demo"
+    is_built = _claim(folder, reset)
+    for name in list(os.environ):
+        if name.startswith("PINGJIAO_") or name in ("DATABASE_URL", "REDIS_URL"):
+            del os.environ[name]
+    address = address_of(listener)
+    os.environ.update(PINGJIAO_DEMO="1", PINGJIAO_HOME=str(folder), PINGJIAO_URL=address)
+    if not is_built:
+        click.echo("Building a made-up university...")
+    set_up_site(demo=True)
+    if not is_built:
+        import_string("evaluation.site.demo.build.build_demo")()
+        (folder / DEMO_MARK).write_text(BUILT)
+    click.echo(f"The demo is at {address}/")
+    click.echo(f"Its data is in {folder}. Press Ctrl+C to stop.")
+    import_string("evaluation.site.serving.embedded.serve_embedded")(listener)
+
+
+def _claim(folder: Path, reset: bool) -> bool:
+    """Make sure that the folder is the demo's, and either whole or empty. True if it is whole."""
+    mark = folder / DEMO_MARK
+    try:
+        if mark.exists():
+            if mark.read_text() == BUILT and not reset:
+                return True
+            shutil.rmtree(folder)
+        elif folder.exists() and any(folder.iterdir()):
+            raise Refused(f"{folder} holds files that are not the demo's, so it was left alone.")
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        mark.touch()
+    except OSError as error:
+        raise Refused(f"The demo's folder cannot be used: {error}") from error
+    return False

@@ -1,0 +1,67 @@
+"""Set-ups with which a real site refuses to start."""
+
+import os
+
+from django.db import connection
+
+from evaluation.site.home import DEMO_MARK, home_folder, is_embedded
+from surveys.base.errors import Refused
+
+POSTGRESQL = ("postgres://", "postgresql://")
+REDIS = ("redis://", "rediss://", "redis+socket://")
+MAKE_A_SECRET = 'python3 -c "import secrets; print(secrets.token_urlsafe(50))"'
+
+
+def refuse_unsafe_environment(*, demo: bool = False) -> None:
+    env = os.environ.get
+    if not demo and env("PINGJIAO_DEMO"):
+        raise Refused(
+            "PINGJIAO_DEMO is set, which would let anyone sign in as anyone. "
+            "Unset it; `pingjiao demo` runs the demo."
+        )
+    if not demo and is_embedded() and (home_folder() / DEMO_MARK).exists():
+        raise Refused(f"{home_folder()} is the demo's folder. Set PINGJIAO_HOME to another.")
+    if is_embedded() and env("REDIS_URL"):
+        raise Refused(
+            "REDIS_URL is set but DATABASE_URL is not. Set both for PostgreSQL and Redis, "
+            "or neither for the embedded default."
+        )
+    if not is_embedded() and not env("DATABASE_URL", "").startswith(POSTGRESQL):
+        raise Refused("DATABASE_URL must look like postgres://user:password@host:5432/database.")
+    if env("REDIS_URL") and not env("REDIS_URL", "").startswith(REDIS):
+        raise Refused("REDIS_URL must look like redis://:password@host:6379/0.")
+    secret = env("PINGJIAO_SECRET_KEY", "")
+    if not secret and not is_embedded():
+        raise Refused(f"PINGJIAO_SECRET_KEY is not set. Make one with: {MAKE_A_SECRET}")
+    if secret and (len(secret) < 50 or len(set(secret)) < 10):
+        raise Refused(
+            "PINGJIAO_SECRET_KEY is too easy to guess: it needs 50 or more random characters. "
+            f"Make one with: {MAKE_A_SECRET}"
+        )
+
+
+def refuse_missing_broker() -> None:
+    if not is_embedded() and not os.environ.get("REDIS_URL"):
+        raise Refused(
+            "DATABASE_URL is set but REDIS_URL is not, so no job would reach a worker. "
+            "Set both for PostgreSQL and Redis, or neither for the embedded default."
+        )
+
+
+def refuse_superuser() -> None:
+    """Such a role can read old versions of the boxes, which pair ballots with students."""
+    if connection.vendor != "postgresql":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT rolname, rolsuper OR rolreplication"
+            " OR pg_has_role('pg_read_server_files', 'MEMBER')"
+            " OR pg_has_role('pg_execute_server_program', 'MEMBER')"
+            " FROM pg_roles WHERE rolname = current_user"
+        )
+        role, reads_files = cursor.fetchone()
+    if reads_files:
+        raise Refused(
+            f"The database role {role} is a superuser or can read the server's files, so it "
+            "could trace ballots to students. Use an ordinary role that owns the database."
+        )
