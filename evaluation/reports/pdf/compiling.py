@@ -1,0 +1,55 @@
+"""Typst templates to PDF. Users' text travels as JSON, so none of it is ever read as markup."""
+
+import re
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import orjson
+from django.utils.functional import Promise
+from django.utils.translation import get_language
+
+from evaluation.reports.pdf import fonts
+from surveys.base.errors import Refused
+
+PDF_TYPE = "application/pdf"
+ROOT = Path(__file__).resolve().parents[1]
+
+_HAN = re.compile("[\u3400-\u9fff]")
+_per_thread = threading.local()  # a compiler serves one document at a time
+
+
+def compile_pdf(
+    template: str, data: Any, charts: Mapping[str, str] | None = None, *, language: str = ""
+) -> bytes:
+    """Compile a template, named by its path under `evaluation/reports/`.
+
+    `data` is JSON values, dataclasses or lazy translations, and `charts` is SVG by name; the
+    template reaches them through `pdf/style.typ`. `language` defaults to the active one.
+
+    Typst's threads do not survive a fork: never call this in a process that will fork.
+    """
+    text = orjson.dumps(data, default=_plain).decode()
+    drawings = orjson.dumps(dict(charts or {}), default=_plain).decode()
+    if (problem := fonts.chinese_font_problem()) and _HAN.search(text + drawings):
+        raise Refused(problem)
+    if not hasattr(_per_thread, "compiler"):
+        from typst import Compiler
+
+        _per_thread.compiler = Compiler(root=ROOT, font_paths=fonts.system_fonts())
+    inputs = {
+        "data": text,
+        "charts": drawings,
+        "language": (language or get_language() or "en")[:2],
+        "latin": fonts.installed(fonts.LATIN) or "Libertinus Serif",  # comes with typst
+        "chinese": fonts.installed(fonts.CHINESE) or "Libertinus Serif",
+    }
+    pdf: bytes = _per_thread.compiler.compile(ROOT / template, format="pdf", sys_inputs=inputs)
+    return pdf
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, Promise):
+        return str(value)
+    raise TypeError(type(value).__name__)
