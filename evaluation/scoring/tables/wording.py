@@ -11,8 +11,7 @@ Say = Callable[[Note], str]
 
 
 def in_english(note: Note) -> str:
-    model = note["params"].get("model", "")
-    return note["text"].replace(model, model_names().get(model, model))
+    return note["text"]
 
 
 def model_names() -> dict[str, str]:
@@ -33,7 +32,7 @@ def findings(data: dict[str, Any], say: Say) -> list[str]:
     """The verdicts on the networks, why any model was skipped, and the run's notes."""
     names = model_names()
     return [
-        *map(say, data["verdicts"].values()),
+        *(f"{names[model]}: {say(verdict)}" for model, verdict in data["verdicts"].items()),
         *(
             _("%(model)s was skipped. %(reason)s") % {"model": names[model], "reason": say(reason)}
             for model, reason in data["skipped"].items()

@@ -103,7 +103,8 @@ def analyze(file: IO[bytes], as_json: bool, out: Path | None, **choices: Any) ->
         if out:
             out.write_bytes(tables.analysis_workbook(data))
     except tables.ScaleNeeded as refusal:
-        raise click.ClickException(f"{refusal} Choose with --scale.") from None
+        advice = "" if choices["items"] else ", and name the rated columns with --items"
+        raise click.ClickException(f"{refusal} Choose with --scale{advice}.") from None
     except SheetNeeded as refusal:
         raise click.ClickException(f"{refusal} Name it with --sheet.") from None
     except DirectionNeeded as refusal:

@@ -57,6 +57,8 @@ class _RowCollector:
                 self._spans = _span(attributes.get("colspan")), _span(attributes.get("rowspan"))
         elif tag == "br":
             self.data(_BREAK)
+        elif tag == "tr":
+            self._cells = []  # any so far belong to a page's layout table, around this one
         elif tag == "table":
             self._table += 1
 

@@ -45,11 +45,14 @@ def write_workbook(sheets: Iterable[Sheet]) -> bytes:
     """An .xlsx file. None and NaN are empty cells; a time is written in its own time zone."""
     import xlsxwriter
 
+    from .worksheet import NumberWorksheet
+
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True, "remove_timezone": True}) as book:
         taken = {"history"}  # reserved by Excel
         for sheet in sheets:
-            _write_sheet(book, book.add_worksheet(_safe_name(sheet.name, taken)), sheet)
+            page = book.add_worksheet(_safe_name(sheet.name, taken), NumberWorksheet)
+            _write_sheet(book, page, sheet)
     return output.getvalue()
 
 

@@ -92,6 +92,10 @@ FILES = {
     "two pages": (TEXT.replace("伟\n", "伟\n,,\nSection,ID,Name\n").encode(), [2, 5]),
     "empty columns": ("".join(f",{line},,\n" for line in TEXT.split()).encode(), [2, 3]),
     "html": (HTML.encode(), [3, 4]),
+    "html in a layout table": (
+        HTML.replace("<table>", "<table><tr><td>Logo<td><table>").encode(),
+        [3, 4],
+    ),
     "xlsx": (merged_xlsx(), [4, 5]),
     "xls": (Path(__file__).with_name("made-up-list.xls").read_bytes(), [3, 4]),
     "ods": (merged_ods(), [4, 5]),
