@@ -1,10 +1,12 @@
 from django.urls import include, path
 
 from evaluation.site.demo.views import sign_in_as
+from evaluation.site.health import healthz
 from evaluation.site.views import home, jobs, system
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("healthz", healthz, name="healthz"),
     path("language/", home.switch_language, name="language"),
     path("jobs/<int:job_id>/", jobs.job_page, name="job"),
     path("jobs/<int:job_id>/cancel/", jobs.cancel, name="job-cancel"),

@@ -13,10 +13,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from surveys.base.attempts import Attempt
-from surveys.base.jobs import start_job
+from surveys.base.jobs import SEND_MAIL, start_job
 from surveys.base.models import Job, Mail
 
-SEND_MAIL = "send-mail"
 MAX_ATTEMPTS = 12  # with the doubling pause, about a day and a half
 FIRST_PAUSE = timedelta(minutes=1)
 KEEP = timedelta(days=90)

@@ -6,9 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from surveys.base.files import download
-from surveys.base.jobs import cancel_job, retry_job
+from surveys.base.jobs import SEND_MAIL, cancel_job, retry_job
 from surveys.base.models import Job, StoredFile
-from surveys.base.outbox import SEND_MAIL
 from surveys.base.paging import page_of, query_text
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Person, Role
