@@ -23,9 +23,7 @@ def check_manages_people(actor: Person) -> None:
 
 def check_may_take_over(actor: Person, person: Person) -> None:
     if not may_take_over(actor, person):
-        raise Refused(
-            _("Only an administrator can do this for office staff and administrators.")
-        )
+        raise Refused(_("Only an administrator can do this for office staff and administrators."))
 
 
 def lock_for_change(actor: Person, person: Person, *, guarded: bool = False) -> Person:

@@ -6,14 +6,9 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from surveys.base.errors import Refused
 from surveys.roster.models import RateCounter
 from surveys.roster.sign_in.names import squeeze
 from surveys.roster.sign_in.tokens import digest_of
-
-
-class TooManyTries(Refused):
-    pass
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from surveys.base.errors import Refused
 from surveys.base.models import Mail
 from surveys.base.outbox import queue_mail
 from surveys.roster.models import Person, SignInToken
-from surveys.roster.sign_in.limits import RateLimit, TooManyTries
+from surveys.roster.sign_in.limits import RateLimit
 from surveys.roster.sign_in.names import people_known_as
 from surveys.roster.sign_in.tokens import digest_of, issue_token, live_tokens, spend
 
@@ -49,7 +49,7 @@ def one_time_link(name: str) -> str:
 def mail_link(name: str, next_path: str = "") -> None:
     """Send a link if there is anyone to send it to. The caller is not told."""
     if not REQUESTS.admits(name):
-        raise TooManyTries(
+        raise Refused(
             _("Several links were asked for already. Use one of them, or wait %(minutes)s minutes.")
             % {"minutes": REQUESTS.minutes}
         )

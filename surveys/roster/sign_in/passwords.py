@@ -8,21 +8,25 @@ from django.utils.translation import gettext as _
 
 from surveys.base.errors import Refused
 from surveys.roster.models import Person
-from surveys.roster.sign_in.limits import RateLimit, TooManyTries
+from surveys.roster.sign_in.limits import RateLimit
 from surveys.roster.sign_in.names import people_known_as
 
 GUESSES = RateLimit("password", tries=10, minutes=15)
 
 
-def verify_password(name: str, password: str) -> Person:
+def _count_guess(name: str) -> None:
     if not GUESSES.admits(name):
-        raise TooManyTries(
+        raise Refused(
             _(
                 "Too many wrong passwords. Wait %(minutes)s minutes, or sign in another way: "
                 "links and codes still work."
             )
             % {"minutes": GUESSES.minutes}
         )
+
+
+def verify_password(name: str, password: str) -> Person:
+    _count_guess(name)
     people = people_known_as(name)
     if not people:
         make_password(password)  # takes as long as for someone who exists
@@ -31,6 +35,13 @@ def verify_password(name: str, password: str) -> Person:
             GUESSES.forget(name)
             return person
     raise Refused(_("The ID, e-mail address or password is not right."))
+
+
+def verify_current_password(person: Person, password: str) -> None:
+    _count_guess(person.number)
+    if not person.check_password(password):
+        raise Refused(_("The current password is not right."))
+    GUESSES.forget(person.number)
 
 
 def choose_password(person: Person, password: str) -> None:

@@ -1,0 +1,86 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from surveys.roster.models import Department, Person, Role
+from surveys.roster.people.editing import GUARDED_ROLES, ROLE_ACTIONS, Details
+from surveys.roster.people.guard import may_take_over
+from surveys.roster.sign_in.codes import DEFAULT_DAYS, MAX_DAYS
+
+ROLE_HINTS = {
+    Role.STUDENT: _("Rates the teaching in their sections."),
+    Role.TEACHER: _("Reads their own reports."),
+    Role.OBSERVER: _("Rates the teaching that is assigned to them."),
+    Role.OFFICE: _("Runs evaluations and sees all results."),
+    Role.ADMIN: _("Manages people, the office's roles and the system."),
+}
+
+
+class PersonForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=200)
+    number = forms.CharField(label=_("Student or staff ID"), max_length=64)
+    email = forms.EmailField(label=_("E-mail address (optional)"), max_length=254, required=False)
+    department = forms.ModelChoiceField(
+        Department.objects.all(), label=_("Department"), required=False
+    )
+    heads = forms.ModelMultipleChoiceField(
+        Department.objects.all(),
+        label=_("Head of"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("A head sees the results of these departments and of those under them."),
+    )
+
+    def __init__(self, data: Any, actor: Person, person: Person) -> None:
+        initial = forms.model_to_dict(person, ["name", "number", "email", "department", "heads"])
+        super().__init__(data, initial=initial)
+        for role in ROLE_ACTIONS:
+            self.fields[role.value] = forms.BooleanField(
+                label=role.label,
+                help_text=ROLE_HINTS[role],
+                required=False,
+                initial=person.has_role(role),
+                disabled=role in GUARDED_ROLES and not actor.is_admin,
+            )
+        for name in ("number", "email"):
+            self.fields[name].disabled = not may_take_over(actor, person)
+
+    def role_fields(self) -> list[forms.BoundField]:
+        return [self[role.value] for role in ROLE_ACTIONS]
+
+    def details(self) -> Details:
+        typed = self.cleaned_data
+        return Details(typed["number"], typed["name"], typed["email"], typed["department"])
+
+    def roles(self) -> list[Role]:
+        return [role for role in ROLE_ACTIONS if self.cleaned_data[role.value]]
+
+
+class EraseForm(forms.Form):
+    understood = forms.BooleanField(label=_("I understand that this cannot be undone"))
+
+
+class CodesForm(forms.Form):
+    department = forms.ModelChoiceField(
+        Department.objects.all(),
+        label=_("Department"),
+        required=False,
+        empty_label=_("Whole university"),
+        help_text=_("For one section, open it under Roster. For one person, open their page."),
+    )
+    who = forms.ChoiceField(
+        label=_("Codes for"),
+        choices=[("students", _("Students")), ("staff", _("Teachers and other staff"))],
+        initial="students",
+        widget=forms.RadioSelect,
+    )
+    only_without_password = forms.BooleanField(
+        label=_("Leave out people who have chosen a password"), initial=True, required=False
+    )
+    days = forms.IntegerField(
+        label=_("Days until the codes expire"),
+        min_value=1,
+        max_value=MAX_DAYS,
+        initial=DEFAULT_DAYS,
+    )

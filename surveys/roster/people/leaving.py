@@ -1,0 +1,66 @@
+"""Deactivating and erasing people. Their rows stay, so no ballot count or result changes."""
+
+import secrets
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from surveys.base.audit import record
+from surveys.base.errors import Refused
+from surveys.base.jobs import start_job
+from surveys.base.models import Mail, StoredFile
+from surveys.roster.models import Person
+from surveys.roster.people.guard import lock_for_change
+from surveys.roster.sign_in.clearing import end_sessions
+
+REFRESH_INVITATIONS = "refresh-invitations"
+
+
+def _refresh_invitations(person: Person) -> None:
+    if person.enrolments.exists():
+        start_job(REFRESH_INVITATIONS, _("Bring invitations up to date"), {})
+
+
+def _shut_out(actor: Person, person: Person) -> Person:
+    person = lock_for_change(actor, person, guarded=True)
+    # Only an administrator can shut one out, so this also keeps the last of them in.
+    if person == actor:
+        raise Refused(_("You cannot deactivate or erase yourself. Ask an administrator."))
+    person.is_active = False
+    person.save()
+    person.sign_in_tokens.all().delete()
+    _refresh_invitations(person)
+    return person
+
+
+def deactivate_person(actor: Person, person: Person) -> None:
+    with transaction.atomic():
+        record(actor, gettext_noop("Deactivated a person"), person=_shut_out(actor, person))
+    end_sessions(person)  # already useless, but reactivating would revive them
+
+
+@transaction.atomic
+def reactivate_person(actor: Person, person: Person) -> None:
+    person = lock_for_change(actor, person, guarded=True)
+    person.is_active = True
+    person.save()
+    _refresh_invitations(person)
+    record(actor, gettext_noop("Reactivated a person"), person=person)
+
+
+def erase_person(actor: Person, person: Person) -> None:
+    with transaction.atomic():
+        person = _shut_out(actor, person)
+        if person.email:
+            Mail.objects.filter(to=person.email).delete()
+        StoredFile.objects.filter(owner=person).only("pk").delete()
+        person.number = f"erased-{secrets.token_hex(8)}"  # IDs must stay unique
+        person.name = person.email = person.language = ""
+        person.set_unusable_password()
+        person.is_observer = person.is_head = person.is_office = person.is_admin = False
+        person.is_erased = True
+        person.save()
+        person.heads.clear()
+        record(actor, gettext_noop("Erased a person"), person=person)
+    end_sessions(person)

@@ -1,0 +1,100 @@
+"""Pages that make sign-in codes. They answer at once, since a job would have to store them."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.html import escape, format_html_join
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from surveys.base.campus import campus
+from surveys.base.errors import Refused
+from surveys.base.files import download
+from surveys.base.paging import query_id
+from surveys.roster.access import SignedInRequest, allow
+from surveys.roster.models import Role, Section
+from surveys.roster.people.forms import CodesForm
+from surveys.roster.people.guard import people_visible_to
+from surveys.roster.sign_in.codes import Batch, cancel_codes, make_code, make_codes
+from surveys.roster.sign_in.forms import showing_refusal
+
+SLIP = (
+    "<div><p><b>{}</b> {}</p><p class=hint>{}</p><p><code>{}</code></p><p class=hint>{}</p></div>"
+)
+
+
+@allow(Role.OFFICE, Role.ADMIN)
+def codes(request: SignedInRequest) -> HttpResponseBase:
+    form = CodesForm(request.POST or None)
+    section = None
+    if "section" in request.GET:
+        section = get_object_or_404(Section, pk=query_id(request, "section"))
+        del form.fields["department"]
+    if form.is_valid():
+        typed = form.cleaned_data
+        with showing_refusal(form):
+            batch = make_codes(
+                request.user,
+                section or typed["department"],
+                students=typed["who"] == "students",
+                days=typed["days"],
+                only_without_password=typed["only_without_password"],
+            )
+            if "excel" in request.POST:
+                return download(_("Sign-in codes") + ".xlsx", _workbook(batch))
+            return _printable(request, batch, request.get_full_path())
+    return render(request, "office/people/codes.html", {"form": form, "section": section})
+
+
+@allow(Role.OFFICE, Role.ADMIN)
+@require_POST
+def person_code(request: SignedInRequest, person_id: int) -> HttpResponse:
+    person = get_object_or_404(people_visible_to(request.user), pk=person_id)
+    back = reverse("person", args=[person.pk])
+    try:
+        return _printable(request, make_code(request.user, person), back)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect(back)
+
+
+@allow(Role.OFFICE, Role.ADMIN)
+@require_POST
+def cancel_all(request: SignedInRequest) -> HttpResponse:
+    cancel_codes(request.user)
+    messages.success(request, _("All unused codes were cancelled."))
+    return redirect("codes")
+
+
+def _instructions(batch: Batch) -> str:
+    with translation.override(campus().language):
+        return _(
+            "Teaching evaluation: open %(address)s and enter your ID and this code. "
+            "It works once, until %(time)s. Show it to nobody."
+        ) % {
+            "address": settings.SITE_URL + reverse("sign-in-code"),
+            "time": f"{timezone.localtime(batch.expires_at):%Y-%m-%d %H:%M}",
+        }
+
+
+def _printable(request: SignedInRequest, batch: Batch, back: str) -> HttpResponse:
+    instructions = escape(_instructions(batch))
+    # A template's loop takes seconds over a whole university.
+    slips = format_html_join(
+        "", SLIP, ((s.name, s.number, s.department, s.code, instructions) for s in batch.slips)
+    )
+    context = {"slips": slips, "count": len(batch.slips), "back": back}
+    return render(request, "office/people/slips.html", context)
+
+
+def _workbook(batch: Batch) -> bytes:
+    from surveys.base.sheets import Sheet, write_workbook  # loads pandas
+
+    until = f"{timezone.localtime(batch.expires_at):%Y-%m-%d %H:%M}"
+    columns = [_("Student or staff ID"), _("Name"), _("Department"), _("Code"), _("Valid until")]
+    rows = [(*slip, until) for slip in batch.slips]
+    return write_workbook([Sheet(_("Sign-in codes"), columns, rows)])

@@ -1,0 +1,114 @@
+"""The pages that let someone in."""
+
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import get_language
+from django.views.decorators.http import require_POST
+
+from surveys.base.campus import describe_campus
+from surveys.base.campus_form import CampusForm
+from surveys.base.outbox import can_send_mail
+from surveys.roster.access import public
+from surveys.roster.models import Person
+from surveys.roster.sign_in import forms
+from surveys.roster.sign_in.codes import redeem_code
+from surveys.roster.sign_in.first_admin import create_first_admin, is_first_admin_secret
+from surveys.roster.sign_in.links import LINK_MINUTES, find_link, mail_link, redeem_link
+from surveys.roster.sign_in.passwords import verify_password
+from surveys.roster.sign_in.sessions import begin_session, end_session, next_path
+
+
+def _page(request: HttpRequest, name: str, status: int = 200, **context: object) -> HttpResponse:
+    context |= {"onward": _onward(request), "can_mail": can_send_mail()}
+    return render(request, f"sign_in/{name}.html", context, status=status)
+
+
+def _onward(request: HttpRequest) -> str:
+    path = next_path(request)
+    return f"?{urlencode({'next': path})}" if path else ""
+
+
+def _begin_and_offer_password(request: HttpRequest, person: Person, offer: bool) -> HttpResponse:
+    destination = reverse("password") + _onward(request) if offer else next_path(request)
+    return begin_session(request, person, destination, may_reset=True)
+
+
+@public
+def sign_in(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST" and request.user.is_authenticated and not settings.DEMO:
+        return HttpResponseRedirect(next_path(request) or reverse("home"))
+    form = forms.PasswordForm(request.POST or None)
+    if form.is_valid():
+        with forms.showing_refusal(form):
+            person = verify_password(form.cleaned_data["username"], form.cleaned_data["password"])
+            return begin_session(request, person, next_path(request))
+    providers = [
+        (route, label)
+        for route, label, address in (
+            ("sign-in-cas", settings.CAS_LABEL, settings.CAS_URL),
+            ("sign-in-oidc", settings.OIDC_LABEL, settings.OIDC_ISSUER),
+        )
+        if address
+    ]
+    return _page(request, "sign_in", form=form, providers=providers)
+
+
+@public
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    return end_session(request)
+
+
+@public
+def ask_for_link(request: HttpRequest) -> HttpResponse:
+    form = forms.NameForm(request.POST or None)
+    if can_send_mail() and form.is_valid():
+        with forms.showing_refusal(form):
+            mail_link(form.cleaned_data["username"], next_path(request))
+            return _page(request, "link_sent", minutes=LINK_MINUTES)
+    return _page(request, "ask_for_link", form=form)
+
+
+@public
+def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
+    if request.method == "POST" and (person := redeem_link(secret)):
+        return _begin_and_offer_password(request, person, offer="reset" in request.POST)
+    if token := find_link(secret):
+        return _page(request, "follow_link", person=token.person)
+    return _page(request, "link_spent", status=404)
+
+
+@public
+def enter_code(request: HttpRequest) -> HttpResponse:
+    form = forms.CodeForm(request.POST or None)
+    if form.is_valid():
+        with forms.showing_refusal(form):
+            person = redeem_code(form.cleaned_data["username"], form.cleaned_data["code"])
+            # The code is gone now, so a password is this person's way back in.
+            return _begin_and_offer_password(request, person, offer=True)
+    return _page(request, "enter_code", form=form)
+
+
+@public
+def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
+    if not is_first_admin_secret(secret):
+        return _page(request, "link_spent", status=404, is_first_admin=True)
+    form = forms.FirstAdminForm(request.POST or None)
+    campus_form = CampusForm(
+        request.POST or None, prefix="campus", initial={"language": get_language()}
+    )
+    if form.is_valid() and campus_form.is_valid():
+        typed = form.cleaned_data
+        with forms.showing_refusal(form):
+            with transaction.atomic():
+                person = create_first_admin(
+                    secret, typed["number"], typed["name"], typed["email"], typed["password"]
+                )
+                describe_campus(**campus_form.cleaned_data)
+            return begin_session(request, person)
+    return _page(request, "first_admin", form=form, campus_form=campus_form)
