@@ -10,6 +10,9 @@ from .network import Samples
 from .regressor import Loss, NetworkRegressor, require_matrix_fits
 from .trainers import Objective, lbfgs
 
+FIRST_VARIANCE = 0.003
+LEAST_BATCH = 256
+
 
 @dataclass(eq=False)
 class EdaBP(NetworkRegressor):
@@ -17,8 +20,8 @@ class EdaBP(NetworkRegressor):
 
     Each generation keeps `elites` of `population` individuals, and `memory` of the previous
     covariance. `local_steps` of back-propagation improve every individual before it is judged;
-    `refine_steps` improve the best one at the end. A generation is ranked on `batch_rows` rows,
-    drawn afresh.
+    `refine_steps` improve the best one at the end. Each generation is ranked on a fresh batch of
+    rows, which grows to `batch_rows` by the last.
 
     `convergence_` has the lists `best`, `mean` and `delta`, with one entry per generation.
     `loss_curve_` is the lowest loss so far after each generation, then after each refining step.
@@ -33,7 +36,7 @@ class EdaBP(NetworkRegressor):
     memory: float = 0.9
     local_steps: int = 0
     refine_steps: int = 60
-    batch_rows: int = 1024
+    batch_rows: int = 2048
 
     convergence_: dict[str, list[float]] = field(init=False, repr=False)
 
@@ -44,7 +47,7 @@ class EdaBP(NetworkRegressor):
         "memory": (0, 0.999),
         "local_steps": (0, 100),
         "refine_steps": (0, 100_000),
-        "batch_rows": (16, 10_000_000),
+        "batch_rows": (LEAST_BATCH, 10_000_000),
     }
 
     @classmethod
@@ -84,7 +87,7 @@ class EdaBP(NetworkRegressor):
         self, objective: Objective, rng: np.random.Generator, callback: Callback
     ) -> tuple[Array, list[float]]:
         size = objective.network.size
-        mean, covariance = np.zeros(size), np.eye(size) * 0.01
+        mean, covariance = np.zeros(size), np.eye(size) * FIRST_VARIANCE
         best, lowest, delta, widest_gap = mean, np.inf, 1.0, 1e-12
         curve = []
         self.convergence_ = {"best": [], "mean": [], "delta": []}
@@ -92,8 +95,11 @@ class EdaBP(NetworkRegressor):
             # With fewer elites than weights their covariance is singular and has no factor.
             covariance.flat[:: size + 1] += 1e-9 * covariance.trace() / size + 1e-18
             draws = rng.standard_normal((self.population, size)) * delta
+            draws[0] = 0  # The mean is often better than any individual drawn around it.
             population = mean + draws @ np.linalg.cholesky(covariance).T
-            batch = replace(objective, samples=objective.samples.draw(self.batch_rows, rng))
+            # Early generations differ so much that a few rows can rank them.
+            rows = max(LEAST_BATCH, self.batch_rows * (generation + 1) // self.generations)
+            batch = replace(objective, samples=objective.samples.draw(rows, rng))
             if self.local_steps:
                 for individual in population:
                     individual[:] = lbfgs(batch, individual, self.local_steps, 0, keep_going)[0]

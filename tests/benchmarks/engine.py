@@ -128,7 +128,10 @@ def rms(errors):
 
 
 def eda_search(data):
-    """Both searches minimise the same network's training error, with no refinement."""
+    """Both searches minimise the same network's training error, with no refinement.
+
+    cmaes makes 10,000 evaluations on all rows; ours makes 20,000 on a fifth of them, on average.
+    """
     X, y = data.X[:5000], data.y[:5000]
     network = Network(X.shape[1], 5, "tanh")
     # The peer gets z-scores and our own batched float32 network, so only the search differs.
@@ -148,7 +151,7 @@ def eda_search(data):
         return 2 * lowest * y.var()
 
     def eda(seed):
-        model = EdaBP(seed=seed, generations=100, population=100, refine_steps=0, decay=0)
+        model = EdaBP(seed=seed, generations=200, refine_steps=0, decay=0)
         return 2 * model.fit(X, y).loss_curve_[-1] * y.var()
 
     peer, ours = ((seconds, np.mean(mse)) for seconds, mse in race(cma, eda, seeds=range(3)))

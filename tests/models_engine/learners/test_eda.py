@@ -19,7 +19,7 @@ def test_refinement_follows_the_search_and_the_loss_never_rises(ratings):
 
 def test_the_recorded_loss_is_that_of_all_rows_although_batches_rank(ratings):
     X, y = ratings
-    model = EdaBP(batch_rows=32, refine_steps=0, decay=0).fit(X, y)
+    model = EdaBP(batch_rows=256, refine_steps=0, decay=0).fit(X, y)
     mse = np.mean((model.predict(X) - y) ** 2)
     assert 2 * model.loss_curve_[-1] * y.var() == pytest.approx(mse, rel=1e-3)
 
