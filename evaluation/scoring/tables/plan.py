@@ -139,11 +139,11 @@ def _guess_scale(table: Table, columns: list[str], per_subject: bool) -> str:
 
 
 def _naming_columns(table: Table, rated: set[str]) -> list[str]:
-    """The first column that tells all rows apart, or else those to the left of the ratings."""
+    """A column of words that tells all rows apart, or else the columns before the ratings."""
     first_rated = min(table.headers.index(header) for header in rated if header)
     leading = list(table.headers[:first_rated])
-    others = [header for header in table.headers if header not in rated]
-    unique = [header for header in others if len(table.distinct(header)[0]) == len(table)]
-    # A name says more than the running number before it.
-    worded = [h for h in unique if h in leading and not table.head(1).column(h)[0].isdecimal()]
-    return worded[:1] or [h for h in unique if h in leading][:1] or leading[:3] or unique[:1]
+    for header in leading or [header for header in table.headers if header not in rated]:
+        texts = table.distinct(header)[0]
+        if len(texts) == len(table) and 2 * sum(map(str.isdecimal, texts)) < len(texts):
+            return [header]
+    return leading[:3]
