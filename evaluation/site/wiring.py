@@ -12,6 +12,7 @@ JOB_HANDLERS = {
     "open-campaign": "surveys.campaigns.launching.open_in_job",
     "send-digests": "surveys.campaigns.mailings.send_digests",
     "export-completion": "surveys.campaigns.completion.export_in_job",
+    "refresh-invitations": "surveys.campaigns.refreshing.refresh_invitations",
 }
 
 SWEEP_STEPS = [
