@@ -3,6 +3,7 @@
 import secrets
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -49,9 +50,25 @@ def reactivate_person(actor: Person, person: Person) -> None:
     record(actor, gettext_noop("Reactivated a person"), person=person)
 
 
+def _check_not_in_open_campaign(person: Person) -> None:
+    """The next roster import would bring the person back as a new one, to rate or be rated twice.
+
+    Enrolments decide, not invitations, so that the refusal does not say who has answered.
+    """
+    in_open_term = Q(section__term__campaigns__state="open")
+    if any(rows.filter(in_open_term).exists() for rows in (person.enrolments, person.teachings)):
+        raise Refused(
+            _(
+                "A campaign is open in this person's term. "
+                "Deactivate them now, and erase them once it has closed."
+            )
+        )
+
+
 def erase_person(actor: Person, person: Person) -> None:
     with transaction.atomic():
         person = _shut_out(actor, person)
+        _check_not_in_open_campaign(person)
         if person.email:
             Mail.objects.filter(to=person.email).delete()
         StoredFile.objects.filter(owner=person).only("pk").delete()

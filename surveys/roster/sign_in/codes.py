@@ -23,6 +23,7 @@ from surveys.roster.access import departments_under
 from surveys.roster.models import Department, Enrolment, Person, Section, SignInToken
 from surveys.roster.people.guard import check_manages_people, lock_for_change
 from surveys.roster.sign_in.names import people_known_as, squeeze
+from surveys.roster.sign_in.reach import NO_PASSWORD
 from surveys.roster.sign_in.tokens import digest_of, live_tokens, spend
 
 DEFAULT_DAYS = 30
@@ -110,7 +111,7 @@ def make_codes(
     check_manages_people(actor)
     people = _members(group, students).filter(is_active=True, is_office=False, is_admin=False)
     if only_without_password:
-        people = people.filter(password__startswith="!")
+        people = people.filter(NO_PASSWORD)
     batch = _issue(people, days)
     action = (
         gettext_noop("Made sign-in codes for students")
@@ -139,15 +140,14 @@ def _members(group: Section | Department | None, students: bool) -> QuerySet[Per
 
 
 @transaction.atomic
-def cancel_codes(actor: Person) -> int:
+def cancel_codes(actor: Person) -> None:
     """Cancel every unused code that the actor could have made."""
     check_manages_people(actor)
     codes = SignInToken.objects.filter(kind=KIND)
     if not actor.is_admin:
         codes = codes.filter(person__is_office=False, person__is_admin=False)
-    count, _by_model = codes.delete()
-    record(actor, gettext_noop("Cancelled all sign-in codes"), str(count))
-    return count
+    codes.delete()
+    record(actor, gettext_noop("Cancelled all sign-in codes"))
 
 
 def redeem_code(name: str, code: str) -> Person:

@@ -41,7 +41,14 @@ def identify(request: HttpRequest, callback: str) -> Identity:
     try:
         with client.session:
             user, attributes, _proxy = client.verify_ticket(request.GET.get("ticket", ""))
-    except (requests.RequestException, SyntaxError, LookupError) as error:  # SyntaxError: bad XML
+    # The last four are how the client fails on an answer that is not CAS's XML.
+    except (
+        requests.RequestException,
+        SyntaxError,
+        LookupError,
+        ValueError,
+        AttributeError,
+    ) as error:
         raise ProviderFailed(type(error).__name__) from error
     if not user:
         raise ProviderFailed("the ticket was not accepted")
