@@ -37,7 +37,11 @@ MENU = (
 
 
 def menu_of(person: Person) -> list[tuple[str | Promise, str]]:
-    return [(entry.label, address(entry.route)) for entry in MENU if person.has_role(*entry.roles)]
+    menu = [(entry.label, address(entry.route)) for entry in MENU if person.has_role(*entry.roles)]
+    # Not asked of those who are only students, whose pages must take a whole campus at once.
+    if person.roles != [Role.STUDENT] and person.expertise.filter(panel__closed=False).exists():
+        menu.append((_("Expert weighting"), address("my-judgements")))
+    return menu
 
 
 def page_frame(request: HttpRequest) -> dict[str, Any]:
