@@ -29,13 +29,23 @@ def draw(spec: Spec) -> str:
     return re.sub(r'( id="|="url\(#)(?=clip|gradient)', rf"\1c{prefix}-", svg)
 
 
-def drawn(specs: Sequence[Spec]) -> list[SafeString]:
-    """SVG for each specification: one query if all have been drawn before."""
+def already_drawn(specs: Sequence[Spec]) -> list[SafeString]:
+    """SVG for each specification, in one query; empty for those not drawn before."""
     digests = [_digest(spec) for spec in specs]
     known = dict(Chart.objects.filter(digest__in=digests).values_list("digest", "svg"))
-    new = {d: draw(spec) for d, spec in zip(digests, specs, strict=True) if d not in known}
-    Chart.objects.bulk_create([Chart(d, svg) for d, svg in new.items()], ignore_conflicts=True)
-    return [SafeString(known.get(digest) or new[digest]) for digest in digests]  # Vega escapes text
+    return [SafeString(known.get(digest, "")) for digest in digests]  # Vega escapes text
+
+
+def drawn(specs: Sequence[Spec]) -> list[SafeString]:
+    """SVG for each specification: one query if all have been drawn before."""
+    charts = already_drawn(specs)
+    new = []
+    for at, spec in enumerate(specs):
+        if not charts[at]:
+            charts[at] = SafeString(draw(spec))
+            new.append(Chart(_digest(spec), charts[at]))
+    Chart.objects.bulk_create(new, ignore_conflicts=True)
+    return charts
 
 
 def _digest(spec: Spec) -> str:
