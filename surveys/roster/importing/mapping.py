@@ -1,0 +1,91 @@
+"""Which column of a sheet holds which field: guessed, remembered or chosen."""
+
+import re
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from surveys.base.column_memory import recall_mapping
+from surveys.base.sheets import Table, fold
+from surveys.roster.importing.fields import BARE_HEADERS, FIELDS
+
+PURPOSE = "roster"
+
+Mapping = dict[str, str]  # field -> header; empty for a sheet that is not used
+
+_DECORATION = re.compile(r"\(\d+\)$|\((s|必填|required)\)|['’]s|[-.*:]")
+
+
+def _key(header: str) -> str:
+    return _DECORATION.sub("", fold(header)).replace("#", "number")
+
+
+def propose_mappings(tables: Sequence[Table]) -> list[Mapping]:
+    """One mapping per sheet. A sheet with next to no known header is taken for notes."""
+    mappings = []
+    for table in tables:
+        remembered = recall_mapping(PURPOSE, table.headers)
+        guess = guess_mapping(table)
+        mappings.append(remembered or (guess if len(guess) > 1 or len(tables) == 1 else {}))
+    return mappings
+
+
+def guess_mapping(table: Table) -> Mapping:
+    keys = {header: _key(header) for header in table.headers}
+    mapping: Mapping = {}
+    for name, field in FIELDS.items():
+        for known in map(_key, field.headers.split("|")):
+            if header := next((h for h, key in keys.items() if key == known), None):
+                mapping[name] = header
+                break
+    for role in ("student", "teacher"):
+        if f"{role}_id" not in mapping and _holds_ids(table, mapping.get(f"{role}_name")):
+            mapping[f"{role}_id"] = mapping.pop(f"{role}_name")
+    for thing, headers in BARE_HEADERS.items():
+        known_keys = set(map(_key, headers.split("|")))
+        for header in (header for header, key in keys.items() if key in known_keys):
+            if bare := _bare_field(table, mapping, thing, header):
+                mapping[bare] = header
+    return mapping
+
+
+def _holds_ids(table: Table, header: str | None) -> bool:
+    """Whether a column such as “Student” has IDs rather than names."""
+    texts = [text for text in table.distinct(header)[0] if text] if header else []
+    return bool(texts) and all(re.fullmatch(r"[A-Za-z]*\d[\w.-]*", t, re.ASCII) for t in texts)
+
+
+def _bare_field(table: Table, mapping: Mapping, thing: str, header: str) -> str | None:
+    """A bare 姓名 or e-mail belongs to the nearest ID on its left that lacks one."""
+    at = table.headers.index(header)
+    distances = {
+        role: at - table.headers.index(mapping[f"{role}_id"])
+        for role in ("student", "teacher")
+        if f"{role}_id" in mapping
+    }
+    if thing == "department" and "department" not in mapping:
+        after_student = distances.get("student", 0) > 0
+        if not after_student or (
+            "teacher" in distances and _is_per_section(table, mapping, header)
+        ):
+            return "department"
+    owners = sorted(distances, key=lambda role: (distances[role] < 0, abs(distances[role])))
+    return next((f"{r}_{thing}" for r in owners if f"{r}_{thing}" not in mapping), None)
+
+
+def _is_per_section(table: Table, mapping: Mapping, header: str) -> bool:
+    names = ("section", "course_code", "course_name")
+    sections = [table.column(mapping[name]) for name in names if name in mapping]
+    with_header = set(zip(table.column(header), *sections, strict=True))
+    return len(with_header) == len({row[1:] for row in with_header})
+
+
+def what_is_missing(fields: Mapping) -> str:
+    """Why a list with these fields cannot be read, or "" if it can."""
+    if "section" not in fields:
+        return _("No column was recognised as the section (教学班).")
+    if not {"student_id", "teacher_id", "teacher_name"} & set(fields):
+        return _("No column was recognised as a student ID (学号) or a teacher's staff ID (工号).")
+    if "student_name" in fields and "student_id" not in fields:
+        return _("No column was recognised as the student ID (学号). Names alone can repeat.")
+    return ""

@@ -1,0 +1,19 @@
+"""Whether anything that must be kept, such as a ballot box or a result, points at a row."""
+
+from typing import TypeVar
+
+from django.db import models
+from django.db.models import Exists, ManyToOneRel, OuterRef, QuerySet
+
+M = TypeVar("M", bound=models.Model)
+
+
+def unused(rows: QuerySet[M]) -> QuerySet[M]:
+    """Those of `rows` that no protecting key refers to, whichever app holds it."""
+    for relation in rows.model._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel) and relation.on_delete is models.PROTECT:
+            users = relation.field.model._base_manager.filter(
+                **{relation.field.name: OuterRef("pk")}
+            )
+            rows = rows.filter(~Exists(users))
+    return rows
