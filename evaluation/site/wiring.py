@@ -13,6 +13,7 @@ JOB_HANDLERS = {
     "send-digests": "surveys.campaigns.mailings.send_digests",
     "export-completion": "surveys.campaigns.completion.export_in_job",
     "refresh-invitations": "surveys.campaigns.refreshing.refresh_invitations",
+    "export-results": "evaluation.reports.dashboards.exporting.export_in_job",
 }
 
 SWEEP_STEPS = [
