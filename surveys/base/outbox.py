@@ -1,7 +1,7 @@
 """Mail goes into the database first, and a job sends it, retrying while the server is away."""
 
 import smtplib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 
@@ -17,6 +17,7 @@ from surveys.base.jobs import SEND_MAIL, start_job
 from surveys.base.models import Job, Mail
 
 MAX_ATTEMPTS = 12  # with the doubling pause, about a day and a half
+MAX_BREAKS = 3  # connections lost in a row before the server counts as away
 FIRST_PAUSE = timedelta(minutes=1)
 KEEP = timedelta(days=90)
 
@@ -60,37 +61,62 @@ def delete_old_mail() -> None:
 
 def send_due_mail(attempt: Attempt) -> None:
     server = get_connection()
+    total, sent, breaks = _due().count(), 0, 0
     try:
-        server.open()
-        total, sent = _due().count(), 0
-        # Small batches, so that a sign-in link overtakes thousands of reminders.
-        while batch := list(_due().order_by("-urgent", "pk")[:50]):
-            for mail in batch:
-                attempt.progress(sent / max(total, 1), _("Sending"))
-                _send(server, mail)
-                sent += 1
-    except OSError as error:  # SMTP errors included: the server is away, so everything waits
-        for attempts in set(_due().values_list("attempts", flat=True)):
-            _postpone(_due().filter(attempts=attempts), attempts, error)
+        for mail in _due_in_turn():
+            attempt.progress(sent / max(total, 1), _("Sending"))
+            try:
+                server.open()
+                sent += _send(server, mail)
+                breaks = 0
+            except OSError as error:  # SMTP errors included
+                # Servers hang up after so many messages, or over a single one: connect again.
+                _hang_up(server)
+                _postpone(
+                    Mail.objects.filter(pk=mail.pk, state=Mail.State.WAITING), mail.attempts, error
+                )
+                breaks += 1
+                if breaks == MAX_BREAKS:
+                    _postpone_the_rest(error, is_throttled=sent > 0)
+                    break
     finally:
-        with suppress(OSError):
-            server.close()
+        _hang_up(server)
     with attempt.finishing():
         pass
 
 
-def _send(server: BaseEmailBackend, mail: Mail) -> None:
+def _due_in_turn() -> Iterator[Mail]:
+    # Small batches, so that a sign-in link overtakes thousands of reminders.
+    while batch := list(_due().order_by("-urgent", "pk")[:50]):
+        yield from batch
+
+
+def _hang_up(server: BaseEmailBackend) -> None:
+    with suppress(OSError):
+        server.close()
+
+
+def _postpone_the_rest(error: Exception, is_throttled: bool) -> None:
+    if is_throttled:
+        # The server takes only so many an hour. A long queue must not use up its attempts waiting.
+        _due().update(attempts=0)
+    for attempts in set(_due().values_list("attempts", flat=True)):
+        _postpone(_due().filter(attempts=attempts), attempts, error)
+
+
+def _send(server: BaseEmailBackend, mail: Mail) -> bool:
     row = Mail.objects.filter(pk=mail.pk)
     # Taking it off the due list keeps a second worker from sending it too.
     if not _due().filter(pk=mail.pk).update(due_at=timezone.now() + FIRST_PAUSE):
-        return
+        return False
     subject = " ".join(mail.subject.split())
     try:
         EmailMessage(subject, mail.body, to=[mail.to], connection=server).send()
     except (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError, ValueError) as error:
         _postpone(row, mail.attempts, error)
-    else:
-        row.update(state=Mail.State.SENT, body="", error="")  # the body may hold a sign-in link
+        return False
+    row.update(state=Mail.State.SENT, body="", error="")  # the body may hold a sign-in link
+    return True
 
 
 def _postpone(mails: QuerySet[Mail], attempts: int, error: Exception) -> None:

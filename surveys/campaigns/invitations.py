@@ -125,11 +125,11 @@ def _recount(box_ids: list[int]) -> None:
 def apply_windows(campaign: Campaign) -> None:
     """Give the boxes of an open campaign its present dates and section windows."""
     boxes = campaign.boxes.filter(sealed=False)
-    windows = list(campaign.windows.all())
-    boxes.exclude(teaching__section__in=[window.section_id for window in windows]).update(
+    windows = campaign.windows.all()
+    boxes.exclude(teaching__section__in=windows.values("section")).update(
         opens_at=campaign.opens_at, closes_at=campaign.closes_at
     )
-    for window in windows:
-        boxes.filter(teaching__section=window.section_id).update(
-            opens_at=window.opens_at, closes_at=window.closes_at
+    for dates in windows.values("opens_at", "closes_at").distinct():
+        boxes.filter(teaching__section__in=windows.filter(**dates).values("section")).update(
+            **dates
         )

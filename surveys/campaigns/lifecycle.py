@@ -4,7 +4,6 @@ import logging
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Max, Min
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -12,9 +11,13 @@ from django.utils.translation import gettext_noop
 from surveys.base.audit import record
 from surveys.base.bulk import insert_rows
 from surveys.base.errors import Refused
+from surveys.base.models import Mail
 from surveys.campaigns.ballot_box import unpack_comments
+from surveys.campaigns.dates import first_opening, last_deadline
 from surveys.campaigns.invitations import apply_windows, lock_term, sync_invitations
 from surveys.campaigns.models import Campaign, Comment
+from surveys.campaigns.office_notice import report_failed_opening
+from surveys.campaigns.readiness import refuse_unless_ready
 from surveys.campaigns.scrubbing import scrub_soon
 from surveys.campaigns.windows import is_over
 from surveys.indicators.models import Questionnaire
@@ -29,14 +32,10 @@ def lock_campaign(campaign: Campaign) -> None:
     campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
 
 
-def first_opening(campaign: Campaign) -> datetime:
-    earliest = campaign.windows.aggregate(at=Min("opens_at"))["at"]
-    return min(campaign.opens_at, earliest or campaign.opens_at)
-
-
-def last_deadline(campaign: Campaign) -> datetime:
-    latest = campaign.windows.aggregate(at=Max("closes_at"))["at"]
-    return max(campaign.closes_at, latest or campaign.closes_at)
+def lock_unless_closed(campaign: Campaign) -> None:
+    lock_campaign(campaign)
+    if campaign.state == Campaign.State.CLOSED:
+        raise Refused(_("This campaign has closed."))
 
 
 @transaction.atomic
@@ -66,6 +65,7 @@ def close_campaign(campaign: Campaign, by: Person | None) -> None:
     campaign.state, campaign.closed_at = Campaign.State.CLOSED, timezone.now()
     campaign.save()
     copy_out_comments(campaign)
+    Mail.objects.filter(key__startswith=campaign.mail_key).exclude(state=Mail.State.SENT).delete()
     scrub_soon()
     record(by, gettext_noop("Closed a campaign"), campaign.name)
 
@@ -126,12 +126,18 @@ def open_and_close_due_campaigns() -> None:
         try:
             with transaction.atomic():
                 lock_campaign(campaign)
-                if _is_due(campaign):  # still, now that nobody can move its dates
-                    (close_campaign if campaign.has_opened else open_campaign)(campaign, None)
+                if not _is_due(campaign):  # asked again, now that nobody can move its dates
+                    continue
+                if campaign.has_opened:
+                    close_campaign(campaign, None)
+                else:
+                    refuse_unless_ready(campaign)
+                    open_campaign(campaign, None)
         except Refused as refusal:
             logger.warning("Campaign %s could not open: %s", campaign.pk, refusal)
             scheduled = Campaign.objects.filter(pk=campaign.pk, state=Campaign.State.SCHEDULED)
-            scheduled.update(state=Campaign.State.DRAFT)
+            if scheduled.update(state=Campaign.State.DRAFT):
+                report_failed_opening(campaign, str(refusal))
 
 
 def _is_due(campaign: Campaign) -> bool:

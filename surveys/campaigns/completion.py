@@ -1,0 +1,70 @@
+"""Which students have finished everything, for counsellors and for releasing grades."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import BooleanField, Case, Exists, OuterRef, QuerySet, When
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from surveys.base.attempts import Attempt
+from surveys.base.audit import record
+from surveys.base.errors import Refused
+from surveys.base.jobs import start_job
+from surveys.base.models import Job, StoredFile
+from surveys.base.sheets import Sheet, write_workbook
+from surveys.campaigns.models import Campaign, Invitation
+from surveys.roster.models import Person
+
+EXPORT_COMPLETION = "export-completion"
+
+
+def students_visible_to(viewer: Person, campaign: Campaign) -> QuerySet[Any]:
+    """The campaign's students, each with `finished`: True, False, or None where it is hidden.
+
+    "Finished" says that a student has answered for every one of their teachers, so it is hidden
+    from those teachers. It is hidden inside the query, so that no filter or order can reveal it.
+    """
+    invitations = Invitation.objects.filter(box__campaign=campaign)
+    theirs = invitations.filter(student=OuterRef("pk"))
+    taught = invitations.filter(box__teaching__section__teachings__teacher=viewer)
+    students = Person.objects.filter(Exists(theirs)) if viewer.is_office else Person.objects.none()
+    return students.annotate(
+        finished=Case(
+            When(pk__in=taught.values("student"), then=None),
+            When(
+                pk__in=invitations.filter(state=Invitation.State.OPEN).values("student"), then=False
+            ),
+            default=True,
+            output_field=BooleanField(null=True),
+        )
+    )
+
+
+@transaction.atomic
+def start_completion_export(campaign: Campaign, by: Person) -> Job:
+    if not campaign.has_opened or campaign.fingerprint:
+        raise Refused(_("This campaign has invited no students."))
+    record(by, gettext_noop("Exported who has finished"), campaign.name)
+    title = _("Who has finished: %(campaign)s") % {"campaign": campaign}
+    return start_job(EXPORT_COMPLETION, title, {"campaign": campaign.pk}, by)
+
+
+def export_in_job(attempt: Attempt) -> None:
+    campaign = Campaign.objects.get(pk=attempt.job.payload["campaign"])
+    owner = Person.objects.get(pk=attempt.job.owner_id or 0)
+    attempt.progress(0.2, _("Writing the workbook"))
+    students = students_visible_to(owner, campaign).order_by("number")
+    words = {True: _("Yes"), False: _("No"), None: _("Hidden: your own student")}
+    rows = students.values_list("number", "name", "department__name", "finished")
+    columns = [_("Student ID"), _("Name"), _("Department"), _("Finished everything")]
+    content = write_workbook(
+        [Sheet(_("Who has finished"), columns, [(*who, words[done]) for *who, done in rows])]
+    )
+    name = f"{attempt.job.title[:200]} {timezone.localdate()}.xlsx".replace(":", "")
+    with attempt.finishing() as outcome:
+        outcome["file"] = str(StoredFile.objects.create(owner=owner, name=name, content=content).pk)
+        outcome["url"] = reverse("campaign-completion", args=[campaign.pk])
+        outcome["message"] = _("The list is ready. Do not pass it on to the students' teachers.")

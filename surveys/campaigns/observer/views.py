@@ -1,0 +1,68 @@
+"""The list and rating form of supervisors, peers and teachers who rate themselves."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+
+from surveys.base.errors import Refused
+from surveys.base.paging import page_of
+from surveys.campaigns.casting import AlreadyAnswered
+from surveys.campaigns.models import Campaign
+from surveys.campaigns.named_ratings import Task, give_rating, tasks_of
+from surveys.campaigns.rating_form import RatingForm, blank_questions
+from surveys.indicators.models import frozen_layout
+from surveys.roster.access import SignedInRequest, allow
+from surveys.roster.models import Role
+
+
+@allow(Role.OBSERVER, Role.TEACHER)
+def my_assignments(request: SignedInRequest) -> HttpResponse:
+    tasks = tasks_of(request.user)
+    to_do = [task for task in tasks if task.is_open and not task.given]
+    context = {
+        "left": len(to_do),
+        "page": page_of(request, to_do + [task for task in tasks if task.given]),
+        "classroom_campaigns": Campaign.objects.filter(
+            state=Campaign.State.OPEN, boxes__teaching__teacher=request.user
+        ).distinct(),
+    }
+    return render(request, "observer/list.html", context)
+
+
+@sensitive_post_parameters()
+@allow(Role.OBSERVER, Role.TEACHER)
+def observe(request: SignedInRequest, box_id: int) -> HttpResponse:
+    task = next(iter(tasks_of(request.user, box_id)), None)
+    if task is None:
+        raise Http404
+    if request.method == "POST":
+        return _submit(request, task)
+    if task.given:
+        layout = frozen_layout(task.questionnaire_id)
+        given = RatingForm(layout, list(bytes(task.given.answers)), task.given.comments)
+        return render(request, "observer/rate.html", {"task": task, "questions": given.render()})
+    if not task.is_open:
+        messages.info(request, _("This evaluation is not open."))
+        return redirect("my-assignments")
+    context = {"task": task, "questions": blank_questions(task.questionnaire_id)}
+    return render(request, "observer/rate.html", context)
+
+
+def _submit(request: SignedInRequest, task: Task) -> HttpResponse:
+    form = RatingForm.from_post(frozen_layout(task.questionnaire_id), request.POST)
+    try:
+        give_rating(request.user, task.box.pk, form.ballot())
+    except AlreadyAnswered as repeat:
+        messages.info(request, str(repeat))
+    except Refused as refusal:
+        context = {"task": task, "questions": form.render(), "problem": str(refusal)}
+        return render(request, "observer/rate.html", context, status=422)
+    else:
+        messages.success(
+            request,
+            _("Thank you. Your rating of %(teacher)s was counted.")
+            % {"teacher": task.box.teaching.teacher},
+        )
+    return redirect("my-assignments")

@@ -1,0 +1,132 @@
+"""How a campaign is going: counts of responses, who has finished, and the classroom's QR code."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from surveys.base.errors import Refused
+from surveys.base.paging import page_of, query_id, query_text, sorted_rows
+from surveys.campaigns.completion import start_completion_export, students_visible_to
+from surveys.campaigns.models import Campaign
+from surveys.campaigns.office.requests import (
+    PERSON_WORDS,
+    held_campaign,
+    in_department,
+    matching,
+    teaching_words,
+)
+from surveys.campaigns.response_rates import (
+    DEPARTMENT,
+    RATE,
+    add_up,
+    boxes_visible_to,
+    declines_by_box,
+    department_rates,
+)
+from surveys.roster.access import SignedInRequest, allow
+from surveys.roster.models import Department, Role
+
+
+@allow(Role.OFFICE)
+def rates(request: SignedInRequest, campaign_id: int) -> HttpResponse:
+    context = _rates(request, get_object_or_404(Campaign, pk=campaign_id))
+    return render(request, "office/campaigns/rates.html", context)
+
+
+@allow(Role.HEAD, Role.OFFICE)
+def heads_rates(request: SignedInRequest) -> HttpResponse:
+    held = Campaign.objects.filter(fingerprint=None).exclude(opened_at=None)
+    asked = query_id(request, "campaign")
+    campaign = get_object_or_404(held, pk=asked) if asked else held.first()
+    context = {"campaigns": held, **(_rates(request, campaign) if campaign else {})}
+    return render(request, "office/campaigns/heads_rates.html", context)
+
+
+def _rates(request: SignedInRequest, campaign: Campaign) -> dict[str, Any]:
+    boxes = boxes_visible_to(request.user, campaign)
+    departments = department_rates(boxes)
+    declines = declines_by_box(boxes)
+    found = boxes.filter(matching(request, *teaching_words("teaching__")))
+    if department := query_id(request, "department"):
+        found = found.filter(**{DEPARTMENT: department})
+    only = query_text(request, "only")
+    if only == "few":
+        found = found.filter(ballots__lt=campaign.threshold)
+    elif only == "declined":
+        found = found.filter(pk__in=declines)
+    columns = {
+        "rate": "rate",
+        "course": "teaching__section__course_name",
+        "teacher": "teaching__teacher__name",
+        "invited": "invited",
+        "ballots": "ballots",
+    }
+    ordered = sorted_rows(request, found.annotate(rate=RATE), columns)
+    # Sorting bare ids, and joining only one page of them, keeps a large term quick.
+    page = page_of(request, ordered.values_list("pk", flat=True))
+    shown = ordered.filter(pk__in=list(page)).select_related(
+        "teaching__teacher", "teaching__section"
+    )
+    return {
+        "campaign": campaign,
+        "totals": add_up(departments),
+        "declined": sum(declines.values()),
+        "department_rates": departments,
+        "departments": [(row.id, row.name) for row in departments],
+        "page": page,
+        "rows": [(box, declines.get(box.pk, 0)) for box in shown],
+    }
+
+
+@allow(Role.OFFICE)
+def completion(request: SignedInRequest, campaign_id: int) -> HttpResponse:
+    campaign = held_campaign(campaign_id)
+    students = students_visible_to(request.user, campaign).filter(
+        matching(request, *PERSON_WORDS), in_department(request, "department")
+    )
+    if status := query_text(request, "status"):
+        students = students.filter(finished=status == "finished")
+    columns = {"number": "number", "name": "name", "department": "department__name"}
+    context = {
+        "campaign": campaign,
+        "page": page_of(
+            request, sorted_rows(request, students.select_related("department"), columns)
+        ),
+        "departments": Department.objects.values_list("pk", "name"),
+    }
+    return render(request, "office/campaigns/completion.html", context)
+
+
+@allow(Role.OFFICE)
+@require_POST
+def export_completion(request: SignedInRequest, campaign_id: int) -> HttpResponse:
+    try:
+        job = start_completion_export(held_campaign(campaign_id), request.user)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("campaign", campaign_id)
+    return redirect("job", job.pk)
+
+
+@allow(Role.OFFICE, Role.HEAD, Role.TEACHER)
+def qr_code(request: SignedInRequest, campaign_id: int) -> HttpResponse:
+    """The same for every class. It shows no count, which would rise as a watched student taps."""
+    campaign = held_campaign(campaign_id)
+    if not request.user.is_office and campaign.state != Campaign.State.OPEN:
+        raise Http404
+    link = settings.SITE_URL + reverse("my-invitations")
+    code = segno.make_qr(link, error="m")
+    context = {
+        "campaign": campaign,
+        "link": link,
+        "is_local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+        "code": code.svg_data_uri(omitsize=True, light="white"),
+    }
+    return render(request, "office/campaigns/qr_code.html", context)

@@ -1,0 +1,119 @@
+"""The readiness checks that look at the term's roster."""
+
+from collections.abc import Iterator, Sequence
+
+from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from surveys.campaigns.findings import MOST_EXAMPLES, Finding
+from surveys.campaigns.models import Campaign
+from surveys.roster.models import Department, Enrolment, Person, Section
+from surveys.roster.rated import rated_teachings
+from surveys.roster.sign_in.reach import without_way_in
+
+
+def check_sections(campaign: Campaign) -> Iterator[Finding]:
+    term = campaign.term_id
+    taught = set(rated_teachings(term).values_list("section", flat=True))
+    if not taught:
+        message = _("The term has no teachings to rate. Import its roster first.")
+        yield Finding(message, True, reverse("roster-import"))
+        return
+    sizes = _class_sizes(term)
+    if not taught & sizes.keys():
+        message = _("No student is enrolled in any section that is rated. Import the enrolments.")
+        yield Finding(message, True, reverse("roster-import"))
+        return
+    untaught = Section.objects.filter(term=term, left_out=False, merged_into=None, teachings=None)
+    if ids := list(untaught.values_list("pk", flat=True)):
+        message = ngettext(
+            "%(count)s section has no teacher, so it will not be rated.",
+            "%(count)s sections have no teacher, so they will not be rated.",
+            len(ids),
+        )
+        yield _about_sections(campaign, message, ids)
+    if ids := sorted(taught - sizes.keys()):
+        message = ngettext(
+            "%(count)s section has no students.", "%(count)s sections have no students.", len(ids)
+        )
+        yield _about_sections(campaign, message, ids)
+    if ids := sorted(pk for pk in taught if 0 < sizes.get(pk, 0) < campaign.threshold):
+        message = ngettext(
+            "%(count)s section has fewer than %(threshold)s students, so its results will be "
+            "withheld. You can merge it with another or leave it out.",
+            "%(count)s sections have fewer than %(threshold)s students, so their results will be "
+            "withheld. You can merge them with others or leave them out.",
+            len(ids),
+        )
+        yield _about_sections(campaign, message, ids)
+
+
+def _class_sizes(term_id: int) -> dict[int, int]:
+    enrolments = Enrolment.objects.filter(section__term=term_id, section__left_out=False).exclude(
+        student__in=Person.objects.filter(is_active=False)
+    )
+    sizes = dict(enrolments.values_list("section").annotate(Count("pk")))
+    # Only merged sections can list a student twice, and counting distinct students is slow.
+    hosts = Section.objects.filter(term=term_id, merged__isnull=False)
+    merged = enrolments.filter(Q(section__in=hosts) | Q(section__merged_into__isnull=False))
+    if hosts.exists():
+        by_host = merged.values_list(Coalesce("section__merged_into", "section"))
+        sizes.update(by_host.annotate(Count("student", distinct=True)))
+    return sizes
+
+
+def _about_sections(campaign: Campaign, message: str, ids: Sequence[int]) -> Finding:
+    sections = Section.objects.filter(pk__in=ids[:MOST_EXAMPLES]).order_by("code")
+    return Finding(
+        message % {"count": len(ids), "threshold": campaign.threshold},
+        url=reverse("term", args=[campaign.term_id]),
+        examples=[(str(section), reverse("section", args=[section.pk])) for section in sections],
+    )
+
+
+def check_people(campaign: Campaign) -> Iterator[Finding]:
+    enrolled = Enrolment.objects.filter(
+        student=OuterRef("pk"), section__term=campaign.term_id, section__left_out=False
+    )
+    people = without_way_in(Person.objects.filter(is_active=True))
+    students = people.filter(Exists(enrolled))
+    observers = people.filter(pk__in=campaign.assignments.values("rater"))
+    if count := students.count():
+        message = ngettext(
+            "%(count)s student has no way to sign in. Add an e-mail address, or print a code.",
+            "%(count)s students have no way to sign in. Add e-mail addresses, or print codes.",
+            count,
+        )
+        yield _about_people(message % {"count": count}, list(students[:MOST_EXAMPLES]))
+    if count := observers.count():
+        message = ngettext(
+            "%(count)s supervisor or peer has no way to sign in.",
+            "%(count)s supervisors or peers have no way to sign in.",
+            count,
+        )
+        yield _about_people(message % {"count": count}, list(observers[:MOST_EXAMPLES]))
+
+
+def _about_people(message: str, people: Sequence[Person]) -> Finding:
+    examples = [(str(person), reverse("person", args=[person.pk])) for person in people]
+    return Finding(message, url=reverse("codes"), examples=examples)
+
+
+def check_sign_offs(campaign: Campaign) -> Iterator[Finding]:
+    waiting = Department.objects.filter(
+        pk__in=rated_teachings(campaign.term_id).values("section__department")
+    ).exclude(sign_offs__term=campaign.term_id)
+    if departments := list(waiting):
+        message = ngettext(
+            "%(count)s department has not signed off its list.",
+            "%(count)s departments have not signed off their lists.",
+            len(departments),
+        )
+        yield Finding(
+            message % {"count": len(departments)},
+            url=reverse("term-sign-offs", args=[campaign.term_id]),
+            examples=[(department.name, "") for department in departments[:MOST_EXAMPLES]],
+        )
