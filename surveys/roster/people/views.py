@@ -82,7 +82,7 @@ def person_page(request: SignedInRequest, person_id: int) -> HttpResponse:
             if saved == actor and not saved.runs_the_site:
                 return redirect("home")
             return redirect("person", person.pk)
-    newest = ("-section__term", "section__course_name")
+    newest = ("-section__term_id", "section__course_name")
     context = {
         "person": person,
         "form": form,

@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from surveys.base.errors import Refused
 
@@ -21,7 +20,9 @@ def showing_refusal(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(None, str(refusal))
 
 
-def _password(label: Any, autocomplete: str, help_text: str | Promise = "") -> forms.CharField:
+def _password(
+    label: StrOrPromise, autocomplete: str, help_text: StrOrPromise = ""
+) -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": autocomplete})
     return forms.CharField(
         label=label, help_text=help_text, strip=False, max_length=256, widget=widget

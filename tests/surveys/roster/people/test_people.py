@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from surveys.base.errors import Refused
 from surveys.base.models import AuditEvent
-from surveys.roster.models import Person, Role
+from surveys.roster.models import Person, Role, Term
 from surveys.roster.people.editing import Details, add_person, correct_person, set_roles
 from surveys.roster.sign_in.codes import make_code
 from tests.cast import make_person
@@ -127,3 +127,10 @@ def test_a_students_page_is_the_same_before_and_after_they_rate(cast, client_of)
     cast.vote(cast.teaching, [[4, 4, 4, 4, 4]] * 6)
     assert page() == before
     assert "Course MA101" in "".join(before)
+
+
+def test_a_teachers_page_lists_their_newest_term_first(cast, client_of):
+    cast.term = Term.objects.create(name="2027 spring")
+    newer = cast.add_teaching("MA201-01", cast.teacher)
+    page = client_of(cast.office).get(f"/people/{cast.teacher.pk}/")
+    assert list(page.context["teachings"]) == [newer, cast.teaching]
