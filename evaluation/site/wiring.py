@@ -14,6 +14,8 @@ JOB_HANDLERS = {
     "export-completion": "surveys.campaigns.completion.export_in_job",
     "refresh-invitations": "surveys.campaigns.refreshing.refresh_invitations",
     "export-results": "evaluation.reports.dashboards.exporting.export_in_job",
+    "import-ratings": "surveys.campaigns.ratings.jobs.import_in_job",
+    "analyse-table": "evaluation.scoring.studies.execution.analyse_in_job",
 }
 
 SWEEP_STEPS = [
@@ -25,6 +27,7 @@ SWEEP_STEPS = [
     "evaluation.reports.charts.drawing.delete_old_charts",
     "surveys.campaigns.mailings.start_due_mailings",
     "surveys.roster.sign_in.clearing.clear_expired",
+    "surveys.campaigns.ratings.jobs.delete_abandoned_ballots",
     "surveys.campaigns.scrubbing.truncate_write_ahead_log",
 ]
 
