@@ -16,7 +16,7 @@ from surveys.indicators import layout
 from surveys.indicators.models import Questionnaire
 
 #: The rules that a policy sets for all questionnaires. These values also score every campaign
-#: that has no policy, open ones included: spelt out, so that the engine's defaults cannot move them.
+#: that has no policy, open ones included, so they do not follow the engine's defaults.
 STANDARD_RULES: Mapping[str, Any] = {
     "threshold": None,  # the campaign's
     "weighting": "combined",

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from evaluation.scoring.campaign_policy import policy_of, reasons_for_change, refuse_misfit
+from evaluation.scoring.describing import policy_title
 from evaluation.scoring.models import Policy, Run
 from evaluation.scoring.rules import general_rules
 from evaluation.scoring.wording import refusing_engine_errors
@@ -92,15 +93,10 @@ def _queue(run: Run, by: Person | None, after: int | None) -> Run:
     mark_answers_seen(campaign)
     run.number = last_number(campaign) + 1
     run.policy_name = str(run.policy or "")
-    title = (
-        _("Trial %(number)s of %(campaign)s") if run.trial else _("Run %(number)s of %(campaign)s")
-    )
-    run.job = start_job(
-        SCORE_CAMPAIGN, title % {"number": run.number, "campaign": campaign}, {}, by
-    )
+    run.job = start_job(SCORE_CAMPAIGN, str(run), {}, by)
     run.save()
     action = gettext_noop("Started a trial") if run.trial else gettext_noop("Started a run")
-    record(by, action, f"{campaign.name} #{run.number}: {run.policy or _('Standard rules')}")
+    record(by, action, f"{campaign.name} #{run.number}: {policy_title(run.policy)}")
     return run
 
 

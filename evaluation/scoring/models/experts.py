@@ -56,7 +56,7 @@ class Comparison(models.Model):
 
     expert = models.ForeignKey(Expert, models.CASCADE, related_name="comparisons")
     node = models.TextField(blank=True)
-    ratios = models.JSONField()  # the cells above the diagonal, row by row; null until judged
+    ratios = models.JSONField()  # one for each of `Level.pairs`; null until judged
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["expert", "node"], name="one_comparison")]

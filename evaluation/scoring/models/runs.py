@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from evaluation.scoring.models.policies import Policy
 from models_engine.scales import Wording
@@ -32,6 +33,12 @@ class Run(models.Model):
     class Meta:
         ordering = ["-pk"]
         constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="one_run")]
+
+    def __str__(self) -> str:
+        title = _("Trial %(number)s of %(campaign)s")
+        if not self.trial:
+            title = _("Run %(number)s of %(campaign)s")
+        return title % {"number": self.number, "campaign": self.campaign}
 
 
 class AnalysisManager(models.Manager["Analysis"]):
