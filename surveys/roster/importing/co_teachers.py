@@ -23,7 +23,7 @@ def split_teachers(ids: str, names: str) -> list[tuple[str, str]] | None:
         return combined
     numbers = _split(rf"[{_MARKS}]", ids)
     finer = _split(_SEPARATORS[-1], ids)
-    if len(finer) > len(numbers) and (not names or spread(names, len(finer), spaces=False)):
+    if len(finer) > len(numbers) and spread(names, len(finer)):
         numbers = finer if all(re.search(r"\d", part) for part in finer) else numbers
     if len(numbers) == 1 and _SEVERAL_NAMES.search(names):
         return None

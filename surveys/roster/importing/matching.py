@@ -1,6 +1,5 @@
 """Which mentions are the same section, and whether the term has it already."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,9 +9,6 @@ from django.utils.translation import gettext as _
 from surveys.base.sheets import Problems, fold
 from surveys.roster.importing.roster import SectionMention
 from surveys.roster.models import Section
-
-# Codes such as 01, A or L02 come again in every course.
-_SERIAL = re.compile(r"[a-z]?\d{0,3}[a-z]?|\d{1,3}班")
 
 
 @dataclass(eq=False)
@@ -54,6 +50,11 @@ def code_key(code: str) -> str:
     return key.lstrip("0") if key.isdecimal() else key
 
 
+def _is_serial(code: str) -> bool:
+    """Codes such as 01, 101, A or Group 2 come again in every course; MA101-01 does not."""
+    return sum(map(str.isdecimal, code.lstrip("0"))) < 4
+
+
 class _Index:
     def __init__(self) -> None:
         self.by_code: dict[str, list[ListedSection]] = defaultdict(list)
@@ -80,7 +81,10 @@ class _Index:
         if not course:
             return self.by_code[code]
         found = self.by_name[code, name] if name else []
-        if not found and not _SERIAL.fullmatch(fold(mention.code)):
+        # A section that was imported without its course has its code for a name.
+        nameless = self.by_name[code, fold(mention.code)]
+        found = found or [one for one in nameless if not one.said("course_name")]
+        if not found and not _is_serial(mention.code):
             # Within one file, another course name means another section; later, a new name.
             found = [one for one in self.by_code[code] if not (name and one.said("course_name"))]
         if mention.course_code:
@@ -112,7 +116,7 @@ def match_sections(
 
 def _new_section(mention: SectionMention, index: _Index) -> ListedSection:
     course_code = mention.course_code
-    repeats = index.by_code[code_key(mention.code)] or _SERIAL.fullmatch(fold(mention.code))
+    repeats = index.by_code[code_key(mention.code)] or _is_serial(mention.code)
     if repeats and not course_code:
         course_code = mention.course_name[:100]  # something must tell one 01 from the next
     return ListedSection(mention.code, course_code)

@@ -78,7 +78,7 @@ def read_roster(listings: Sequence[Listing], term: str = "") -> Roster:
                 warning=found.is_warning,
             )
     if not any(listing.row_numbers for listing in listings):
-        problems.add(_("Found no list of teachings or enrolments."))
+        problems.add(_("Found no list with a section column and student or staff IDs."))
     usable = [listing for listing in listings if _is_usable(listing, problems)]
     name, usable = choose_term(usable, term, problems)
     roster = Roster(name, problems)

@@ -50,7 +50,13 @@ def section_table(request: HttpRequest, sections: QuerySet[Section]) -> dict[str
     if text := query_text(request):
         sections = matching(sections, text)
     sections = in_state(sections, query_text(request, "state"))
-    page = page_of(request, sorted_rows(request, with_details(sections), COLUMNS))
+    # Students are counted for the whole term only to sort by them.
+    if query_text(request, "sort").endswith("students"):
+        sections = sections.annotate(students=Count("enrolments"))
+    page = page_of(request, sorted_rows(request, sections, COLUMNS).values_list("pk", flat=True))
+    ids = list(page)
+    shown = with_details(Section.objects.all()).in_bulk(ids)
+    page.object_list = [shown[pk] for pk in ids if pk in shown]
     return {"page": page, "states": STATES.items()}
 
 
