@@ -5,6 +5,8 @@ from importlib.util import find_spec
 
 from django.core.exceptions import ImproperlyConfigured
 
+SESSION_ENGINE = "surveys.roster.sign_in.lookups"
+AUTHENTICATION_BACKENDS = ["surveys.roster.sign_in.lookups.PersonBackend"]
 PASSWORD_HASHERS = ["surveys.roster.sign_in.hashers.CampusArgon2Hasher"]
 _VALIDATORS = "django.contrib.auth.password_validation"
 AUTH_PASSWORD_VALIDATORS = [

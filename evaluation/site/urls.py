@@ -30,4 +30,5 @@ urlpatterns = [
     path("", include("evaluation.reports.urls")),
     path("", include("evaluation.reports.dashboards.urls")),
     path("", include("evaluation.reports.runs.urls")),
+    path("", include("evaluation.reports.studies.urls")),
 ]

@@ -13,10 +13,9 @@ from models_engine.scales import MISSING, Wording
 from surveys.base.errors import Refused
 from surveys.campaigns.ballot_box import Ballot, plain_text
 from surveys.campaigns.casting import MAX_COMMENT_LENGTH
+from surveys.indicators.checking import MOST_BUTTONS
 from surveys.indicators.layout import Indicator, Layout
 from surveys.indicators.models import frozen_layout
-
-MOST_BUTTONS = 11  # a longer scale, such as percent, is answered with a number
 
 
 @dataclass(repr=False)

@@ -1,11 +1,11 @@
 from django.conf import settings
-from django.contrib.auth import login
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from surveys.roster.access import public
 from surveys.roster.models import Person, Role
+from surveys.roster.sign_in.sessions import begin_session
 
 
 @public
@@ -15,6 +15,4 @@ def sign_in_as(request: HttpRequest) -> HttpResponse:
     role = request.POST.get("role", "")
     if not settings.DEMO or role not in Role.values:
         raise Http404
-    person = get_object_or_404(Person, number=role)
-    login(request, person, backend=settings.AUTHENTICATION_BACKENDS[0])
-    return redirect("home")
+    return begin_session(request, get_object_or_404(Person, number=role))
