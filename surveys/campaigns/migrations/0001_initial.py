@@ -426,6 +426,12 @@ class Migration(migrations.Migration):
                 name="students_are_never_named",
             ),
         ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(
+                condition=models.Q(("state", "new")), fields=["box"], name="unscreened"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="invitation",
             constraint=models.UniqueConstraint(fields=("box", "student"), name="one_invitation"),
