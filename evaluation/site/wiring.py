@@ -16,6 +16,7 @@ JOB_HANDLERS = {
     "export-results": "evaluation.reports.dashboards.exporting.export_in_job",
     "import-ratings": "surveys.campaigns.ratings.jobs.import_in_job",
     "analyse-table": "evaluation.scoring.studies.execution.analyse_in_job",
+    "archive-reports": "evaluation.reports.archive.build_archive",
 }
 
 SWEEP_STEPS = [
@@ -28,6 +29,8 @@ SWEEP_STEPS = [
     "surveys.campaigns.mailings.start_due_mailings",
     "surveys.roster.sign_in.clearing.clear_expired",
     "surveys.campaigns.ratings.jobs.delete_abandoned_ballots",
+    "evaluation.reports.publishing.announce_due_publications",
+    "evaluation.reports.comments.screening.screen_new_comments",
     "surveys.campaigns.scrubbing.truncate_write_ahead_log",
 ]
 
