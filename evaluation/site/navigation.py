@@ -27,6 +27,7 @@ MENU = (
     Entry(_("Scoring"), "policies", (Role.OFFICE,)),
     Entry(_("My reports"), "my-reports", (Role.TEACHER,)),
     Entry(_("Results"), "dashboards", (Role.OFFICE, Role.HEAD)),
+    Entry(_("Appeals"), "appeals", (Role.OFFICE,)),
     Entry(_("Response rates"), "response-rates", (Role.HEAD,)),
     Entry(_("Check the roster"), "sign-offs", (Role.HEAD,)),
     Entry(_("Rate my courses"), "my-invitations", (Role.STUDENT,)),
