@@ -26,11 +26,10 @@ def latest_policies() -> QuerySet[Policy]:
 
 @transaction.atomic
 def create_policy(
-    name: str, rules: Mapping[str, Any], by: Person | None, *, copy_of: Policy | None = None
+    name: str, rules: Mapping[str, Any], by: Person | None, specifics: dict[str, Any] | None = None
 ) -> Policy:
-    """`rules` has any keys of `STANDARD_RULES`. `copy_of` lends its per-questionnaire rules."""
-    specifics = copy_of.specifics if copy_of else {}
-    policy = Policy(name=name.strip(), rules=_checked(rules), specifics=specifics)
+    """`rules` has any keys of `STANDARD_RULES`. `specifics` come from a policy or a panel."""
+    policy = Policy(name=name.strip(), rules=_checked(rules), specifics=specifics or {})
     _check_name(policy)
     policy.save()
     record(by, gettext_noop("Created a policy"), str(policy))
@@ -109,7 +108,7 @@ def _checked(rules: Mapping[str, Any]) -> dict[str, Any]:
     with refusing_engine_errors():
         for name in sorted(rules.keys() - STANDARD_RULES.keys()):
             raise EngineError("unknown_setting", field=name)
-        given = {key: value for key, value in complete.items() if value is not None}
+        given = {k: v for k, v in complete.items() if (k, v) != ("threshold", None)}
         checked = Rules.from_data(given).to_data()
         for group in sorted(checked["rater_weights"].keys() - rater_names().keys()):
             raise EngineError("unknown_setting", field=group)

@@ -62,15 +62,17 @@ def adopt_weights(panel: Panel, policy: Policy | None, by: Person | None) -> Pol
     }
     if not judgements:
         raise Refused(_("No expert has finished a consistent set of judgements yet."))
+    family = str(panel.family)
     if policy is None:
         name = (_("Experts' weights for %(questionnaire)s") % {"questionnaire": panel.name})[:200]
-        policy = latest_policies().filter(name=name).first() or create_policy(name, {}, by)
+        policy = latest_policies().filter(name=name).first()
+        policy = policy or create_policy(name, {}, by, {family: {"judgements": judgements}})
     if general_rules(policy)["weighting"] in WITHOUT_EXPERTS:
         raise Refused(
             _("This policy does not use experts' weights. Edit its rules, or choose another.")
         )
-    cutoffs = policy.specifics.get(str(panel.family), {}).get("cutoffs")
+    cutoffs = policy.specifics.get(family, {}).get("cutoffs")
     specific = {"cutoffs": cutoffs, "judgements": judgements}
-    adopted = revise_specifics(policy, str(panel.family), specific, by)
+    adopted = revise_specifics(policy, family, specific, by)
     record(by, gettext_noop("Adopted experts' weights"), f"{panel.name}: {adopted}")
     return adopted

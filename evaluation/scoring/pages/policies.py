@@ -72,8 +72,8 @@ def new_policy(request: SignedInRequest) -> HttpResponse:
     form = PolicyForm(request.POST or None, source)
     if form.is_valid():
         with refusal_on(form):
-            name = form.cleaned_data["name"]
-            policy = create_policy(name, form.rules(), request.user, copy_of=source)
+            name, specifics = form.cleaned_data["name"], source.specifics if source else None
+            policy = create_policy(name, form.rules(), request.user, specifics)
             return redirect("policy", policy.pk)
     return render(request, EDITOR, {"form": form, "title": _("New policy")})
 

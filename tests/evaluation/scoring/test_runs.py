@@ -1,0 +1,416 @@
+import json
+import threading
+
+import numpy as np
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from evaluation.scoring import execution
+from evaluation.scoring.models import Analysis, DepartmentResult, Run, TeachingResult
+from evaluation.scoring.runs import is_outdated, start_run
+from evaluation.scoring.voiding import restore_teaching, void_teaching
+from models_engine.rules import ModelSettings
+from models_engine.scales import FIVE_GRADE, FOUR_LEVEL, MISSING, PERCENT
+from surveys.base.errors import Refused
+from surveys.base.jobs import cancel_job, retry_job
+from surveys.base.models import AuditEvent, Job
+from surveys.campaigns.ballot_box import Ballot
+from surveys.campaigns.casting import cast_ballot
+from surveys.campaigns.lifecycle import close_campaign, reopen_campaign
+from surveys.campaigns.models import Campaign
+from surveys.indicators.models import Questionnaire
+from surveys.roster.models import Department
+from tests.cast import Cast, work_off
+from tests.evaluation.scoring.terms import (
+    MIXED,
+    QUICK,
+    ask,
+    close_with,
+    everything,
+    fill,
+    finish,
+    flat_layout,
+    more_teachings,
+    result,
+    run_of,
+    use_policy,
+)
+
+ALL_MODELS = ModelSettings()
+
+
+def random_term(cast, teachings=12, width=5):
+    rng = np.random.default_rng(1)
+    return {
+        teaching: (rng.normal(3, 0.5) + rng.normal(0, 0.8, (8, width)))
+        .round()
+        .clip(0, 4)
+        .astype(int)
+        for teaching in more_teachings(cast, teachings)
+    }
+
+
+def supervise(cast, teaching, layout, codes, group="supervisor", rater=None):
+    questionnaire = Questionnaire.objects.create(name=group, definition=layout.to_data())
+    return cast.campaign.assignments.create(
+        teaching=teaching,
+        rater=rater or cast.observer,
+        group=group,
+        questionnaire=questionnaire,
+        answers=bytes(codes),
+        submitted_at=timezone.now(),
+    )
+
+
+def test_a_run_stores_scores_and_leads_to_the_dashboard(cast):
+    cast.open()
+    cast.vote(cast.teaching, MIXED)
+    cast.vote(cast.colleague_teaching, MIXED[:4])
+    close_campaign(cast.campaign, cast.office)
+    run = run_of(cast)
+    scored, withheld = result(run, cast.teaching), result(run, cast.colleague_teaching)
+    assert (scored.status, scored.n, scored.invited, scored.score) == ("scored", 6, 6, 4.25)
+    assert scored.detail["item_means"] == pytest.approx([4, 13 / 3, 11 / 3, 5])
+    assert scored.detail["overall"] == 4
+    assert (withheld.status, withheld.n, withheld.score) == ("withheld", 4, None)
+    assert withheld.detail == {}
+    assert run.finished_at
+    assert str(run.pk) in run.job.outcome["url"]
+
+
+def test_an_open_campaign_cannot_run_and_a_run_one_cannot_reopen(cast):
+    cast.open()
+    with pytest.raises(Refused, match="Close the campaign"):
+        start_run(cast.campaign, cast.office)
+    close_campaign(cast.campaign, cast.office)
+    start_run(cast.campaign, cast.office)
+    with pytest.raises(Refused, match="cannot reopen"):
+        reopen_campaign(cast.campaign, cast.campaign.closes_at, cast.office)
+
+
+def test_a_campaign_where_everything_is_withheld_or_voided_still_finishes(cast):
+    close_with(cast, {cast.teaching: MIXED[:2]})
+    run = run_of(cast, ALL_MODELS)
+    assert [r.status for r in run.analyses.get().results.all()] == ["withheld"] * 3
+    for box in cast.campaign.boxes.all():
+        void_teaching(cast.campaign, box.teaching, "Wrong list", cast.office)
+    run = run_of(cast, ALL_MODELS)
+    assert [r.status for r in run.analyses.get().results.all()] == ["voided"] * 3
+    assert not DepartmentResult.objects.exists()
+
+
+def test_a3_a_withheld_or_voided_teaching_enters_no_figure(cast):
+    lone = cast.add_teaching("MA102-01", cast.teacher)
+    ballots = {**random_term(cast), cast.teaching: MIXED, cast.colleague_teaching: MIXED}
+    close_with(cast, ballots | {lone: [[0, 0, 0, 0, 0]]})
+    void_teaching(cast.campaign, cast.colleague_teaching, "Wrong teacher", cast.office)
+    before = everything(run_of(cast, ALL_MODELS))
+    fill(cast, lone, [[4, 3, 4, 3, 4]])
+    fill(cast, cast.colleague_teaching, [[0, 1, 0, 1, 0]] * 6)
+    for teaching in (lone, cast.colleague_teaching):
+        supervise(cast, teaching, flat_layout(PERCENT), [10, 20])
+    assert everything(run_of(cast, ALL_MODELS)) == before
+
+
+def test_the_answers_of_withheld_and_voided_teachings_are_never_loaded(cast, monkeypatch):
+    close_with(
+        cast,
+        {cast.teaching: MIXED, cast.colleague_teaching: MIXED[:4], cast.outsider_teaching: MIXED},
+    )
+    void_teaching(cast.campaign, cast.outsider_teaching, "Wrong teacher", cast.office)
+    studies, score_study = [], execution.score_study
+    monkeypatch.setattr(
+        execution, "score_study", lambda s, *rest: studies.append(s) or score_study(s, *rest)
+    )
+    run_of(cast)
+    assert [len(study.answers) for study in studies] == [6]
+
+
+def test_the_same_ballots_policy_and_seed_give_the_same_results(cast):
+    close_with(cast, random_term(cast))
+    first, again, other = (run_of(cast, ModelSettings(seed=seed)) for seed in (7, 7, 8))
+    assert first.analyses.get().results.filter(relative_bp__isnull=False, tier__gt=0).count() == 12
+    assert everything(first) == everything(again) != everything(other)
+
+
+def test_s1_not_applicable_is_no_answer_and_every_model_still_runs(cast):
+    Campaign.objects.update(threshold=3)
+    ballots = random_term(cast)
+    for given in ballots.values():
+        given[:, 3] = MISSING
+    own = [[4, 3, 3, MISSING, 3], [4, 3, 3, MISSING, 3], [MISSING, 3, 3, MISSING, 3]]
+    close_with(cast, ballots | {cast.teaching: own})
+    run = run_of(cast, ALL_MODELS)
+    row = result(run, cast.teaching)
+    assert row.detail["item_means"] == [5, 4, 4, None]
+    assert None not in (row.relative_bp, row.eda_bp, row.tier)
+    assert run.analyses.get().departments.get(department=None).item_means[3] is None
+
+
+def test_s2_a_teachings_score_is_the_mean_of_its_ballots(cast):
+    ask(cast, flat_layout(FIVE_GRADE))
+    use_policy(cast, weighting="equal")
+    close_with(cast, {cast.teaching: [[MISSING, 4]] * 9 + [[0, 4]]})
+    assert result(run_of(cast), cast.teaching).score == 4.8
+
+
+def test_s3_everyone_can_be_excellent_whatever_their_tier(cast):
+    ask(cast, flat_layout(FOUR_LEVEL))
+    teachings = more_teachings(cast, 18)
+    close_with(
+        cast, {t: [[2, 3]] * (n % 9) + [[3, 3]] * (10 - n % 9) for n, t in enumerate(teachings)}
+    )
+    use_policy(cast, "Equal weights were agreed", weighting="equal")
+    analysis = run_of(cast, ALL_MODELS).analyses.get()
+    rows = analysis.results.filter(status="scored")
+    assert (min(r.score for r in rows), max(r.score for r in rows)) == (84, 90)
+    assert len({row.tier for row in rows}) > 1
+    assert {analysis.grade_name(row.grade).en for row in rows} == {"Excellent"}
+
+
+def test_s4_identical_ballots_give_equal_weights_one_tier_and_no_nan(cast):
+    close_with(cast, dict.fromkeys(more_teachings(cast, 12), [[3] * 5] * 6))
+    run = run_of(cast, ALL_MODELS)
+    analysis = run.analyses.get()
+    assert analysis.weights == [0.25] * 4
+    assert {(r.score, r.tier) for r in analysis.results.filter(status="scored")} == {(4, 1)}
+    assert json.dumps(everything(run), allow_nan=False)
+
+
+def test_s9_five_percent_of_19_trims_none_and_of_20_trims_two(cast):
+    use_policy(cast, trim=0.05)
+    low, high = [[0] * 5], [[4] * 5]
+    close_with(cast, {cast.teaching: low + high * 18, cast.colleague_teaching: low + high * 19})
+    run = run_of(cast)
+    rows = [result(run, t) for t in (cast.teaching, cast.colleague_teaching)]
+    assert [(row.detail["trimmed"], row.score) for row in rows] == [(0, 4.79), (2, 5)]
+
+
+@pytest.mark.parametrize(("fours", "excellent"), [(range(7), 1), ([0, 0, 1, 2, 3, 4, 5], 2)])
+def test_s9_a_fifth_of_seven_is_one_place_and_a_tie_shares_it(cast, fours, excellent):
+    use_policy(cast, quotas=[0.2])
+    teachings = more_teachings(cast, 7)
+    ballots = [[[3] * 5] * n + [[4] * 5] * (20 - n) for n in fours]
+    close_with(cast, dict(zip(teachings, ballots, strict=True)))
+    analysis = run_of(cast).analyses.get()
+    assert analysis.results.filter(grade=0).count() == excellent
+    told = "quota_tie" in [note["code"] for note in analysis.account["notes"]]
+    assert told == (excellent == 2)
+
+
+def test_s9_a_score_that_rounds_to_the_cut_off_reaches_it(cast):
+    ask(cast, flat_layout(PERCENT, items=1))
+    close_with(cast, {cast.teaching: [[59]] + [[60]] * 199})
+    run = run_of(cast)
+    row = result(run, cast.teaching)
+    assert (row.exact, row.score) == (pytest.approx(59.995), 60)
+    assert run.analyses.get().grade_name(row.grade).en == "Pass"
+
+
+def test_s13_one_answer_does_not_move_other_teachings(cast):
+    rng = np.random.default_rng(0)
+    ballots = {t: rng.integers(3, 5, (30, 5)) for t in more_teachings(cast, 200)}
+    close_with(cast, ballots)
+    changed, given = next(iter(ballots.items()))
+
+    def others():
+        rows = run_of(cast).analyses.get().results.filter(status="scored")
+        return np.array(rows.exclude(teaching=changed).order_by("teaching").values_list("exact"))
+
+    before = others()
+    given[0, 0] = 0
+    fill(cast, changed, given)
+    assert len(before) == 199
+    assert np.abs(others() - before).max() < 0.005
+
+
+def test_s14_a_supervisors_50_percent_is_blended_in_as_poor(cast):
+    ask(cast, flat_layout(FOUR_LEVEL))
+    use_policy(cast, rater_weights={"student": 0.5, "supervisor": 0.5})
+    close_with(cast, dict.fromkeys([cast.teaching, cast.colleague_teaching], [[3, 3]] * 6))
+    supervise(cast, cast.teaching, flat_layout(PERCENT), [50, 50])
+    run = run_of(cast)
+    row, unvisited = result(run, cast.teaching), result(run, cast.colleague_teaching)
+    assert run.analyses.get().raters == ["supervisor"]
+    assert row.detail["rater_scores"] == [pytest.approx(45 + 7.5 * 50 / 60)]
+    assert (row.score, row.detail["rater_counts"]) == (70.63, [1])
+    assert (unvisited.score, unvisited.detail["rater_shares"]) == (90, [1, 0])
+
+
+def test_named_groups_are_shown_beside_the_score_each_on_its_own_questionnaire(cast):
+    close_with(cast, {cast.teaching: MIXED})
+    supervise(cast, cast.teaching, flat_layout(PERCENT), [90, 90], "peer")
+    supervise(cast, cast.teaching, flat_layout(FIVE_GRADE), [3, 2], "peer", cast.head)
+    supervise(cast, cast.teaching, flat_layout(FIVE_GRADE), [MISSING] * 2, "peer", cast.admin)
+    supervise(cast, cast.teaching, flat_layout(FIVE_GRADE, 3), [4, 4, 4], "self", cast.teacher)
+    run = run_of(cast)
+    row = result(run, cast.teaching)
+    assert run.analyses.get().raters == ["peer", "self"]
+    assert (row.detail["rater_scores"], row.detail["rater_counts"]) == ([4, 5], [2, 1])
+    assert row.score == 4.25
+
+
+def test_supervisors_scores_are_the_label_when_there_is_no_overall_item(cast):
+    ask(cast, flat_layout(FIVE_GRADE))
+    ballots = random_term(cast, width=2)
+    close_with(cast, ballots)
+    for n, teaching in enumerate(ballots):
+        supervise(cast, teaching, flat_layout(PERCENT), [60 + 3 * n, 70])
+    assert run_of(cast, ALL_MODELS).analyses.get().account["training"]["target"] == "label"
+
+
+def test_a_department_includes_those_under_it_and_questionnaires_stay_apart(cast):
+    faculty = Department.objects.create(name="Sciences")
+    Department.objects.filter(pk=cast.maths.pk).update(parent=faculty)
+    lab = more_teachings(cast, 1)[0]
+    given = {cast.teaching: 4, cast.colleague_teaching: 3, cast.outsider_teaching: 0}
+    close_with(cast, {teaching: [[code] * 5] * 6 for teaching, code in given.items()})
+    labs = Questionnaire.objects.create(name="Labs", definition=flat_layout(FOUR_LEVEL).to_data())
+    fill(cast, lab, [[3, 2]] * 5, questionnaire=labs)
+    lectures, laboratories = run_of(cast).analyses.order_by("questionnaire_id")
+    assert {d.department: (d.teachings, d.n, d.score) for d in lectures.departments.all()} == {
+        cast.maths: (2, 12, 4.5),
+        faculty: (2, 12, 4.5),
+        cast.arts: (1, 6, 1),
+        None: (3, 18, pytest.approx(10 / 3)),
+    }
+    assert lectures.departments.get(department=None).grade_counts == [1, 1, 0, 0, 1]
+    assert laboratories.departments.get(department=None).score == 82.5
+
+
+def test_two_presses_make_one_run(cast):
+    close_with(cast, {cast.teaching: MIXED})
+    first = start_run(cast.campaign, cast.office, QUICK, after=0)
+    assert start_run(cast.campaign, cast.office, QUICK) == first
+    with pytest.raises(Refused, match="under way"):
+        start_run(cast.campaign, cast.office, ModelSettings(seed=1))
+    finish(first)
+    assert start_run(cast.campaign, cast.office, QUICK, after=0) == first
+    assert start_run(cast.campaign, cast.office, QUICK, after=1).number == 2
+
+
+def test_a_run_keeps_the_rules_and_voidings_of_the_moment_it_started(cast):
+    close_with(cast, {cast.teaching: MIXED, cast.colleague_teaching: MIXED})
+    first = start_run(cast.campaign, cast.office, QUICK)
+    assert not is_outdated(first)
+    void_teaching(cast.campaign, cast.colleague_teaching, "Wrong teacher", cast.office)
+    use_policy(cast, "The senate decided", threshold=7)
+    finish(first)
+    assert [result(first, t).score for t in (cast.teaching, cast.colleague_teaching)] == [4.25] * 2
+    assert (first.policy_change, is_outdated(first)) == ("", True)
+    second = run_of(cast)
+    assert (second.policy_change, is_outdated(second)) == ("The senate decided", False)
+    assert result(second, cast.teaching).status == "withheld"
+    assert result(second, cast.colleague_teaching).detail == {"void_reason": "Wrong teacher"}
+
+
+def test_voiding_needs_a_reason_is_audited_and_can_be_undone(cast):
+    close_with(cast, {cast.teaching: MIXED})
+    with pytest.raises(Refused, match="reason"):
+        void_teaching(cast.campaign, cast.teaching, " ", cast.office)
+    with pytest.raises(Refused, match="your own"):
+        void_teaching(cast.campaign, cast.teaching, "I dislike it", cast.teacher)
+    void_teaching(cast.campaign, cast.teaching, "Wrong teacher", cast.office)
+    with pytest.raises(Refused, match="already"):
+        void_teaching(cast.campaign, cast.teaching, "Again", cast.office)
+    restore_teaching(cast.campaign, cast.teaching, "It was right", cast.office)
+    assert result(run_of(cast), cast.teaching).score == 4.25
+    events = AuditEvent.objects.filter(person=cast.teacher).order_by("pk")
+    assert [event.reason for event in events] == ["Wrong teacher", "It was right"]
+
+
+def test_a_run_cancelled_half_way_stores_nothing(cast, monkeypatch):
+    close_with(cast, {cast.teaching: MIXED})
+    run, load_study = start_run(cast.campaign, cast.office), execution.load_study
+    monkeypatch.setattr(execution, "load_study", lambda *a: cancel_job(run.job) and load_study(*a))
+    work_off()
+    run.refresh_from_db()
+    assert (run.job.state, run.finished_at, Analysis.objects.count()) == ("cancelled", None, 0)
+
+
+def test_a_run_that_fails_while_storing_leaves_nothing_and_can_be_retried(cast, monkeypatch):
+    close_with(cast, {cast.teaching: MIXED})
+    run = start_run(cast.campaign, cast.office, QUICK)
+    with monkeypatch.context() as patch:
+        patch.setattr(DepartmentResult.objects, "bulk_create", None)
+        work_off()
+    assert (Job.objects.get(run=run).state, TeachingResult.objects.count()) == ("failed", 0)
+    retry_job(run.job)
+    assert result(finish(run), cast.teaching).score == 4.25
+
+
+def test_a_later_run_can_reuse_trained_models(cast):
+    close_with(cast, random_term(cast))
+    with pytest.raises(Refused, match="no trained models"):
+        start_run(cast.campaign, cast.office, reuses=run_of(cast))
+    first = run_of(cast, ALL_MODELS)
+    second = run_of(cast, ModelSettings(seed=5), reuses=first)
+    old, new = (
+        list(run.analyses.get().results.order_by("teaching").values_list("eda_bp", "tier"))
+        for run in (first, second)
+    )
+    assert old == new
+    assert "trained_reused" in [note["code"] for note in second.analyses.get().account["notes"]]
+
+
+def test_queries_do_not_grow_with_the_teachings(cast):
+    close_with(cast, {cast.teaching: MIXED})
+
+    def queries():
+        start_run(cast.campaign, cast.office, QUICK)
+        with CaptureQueriesContext(connection) as seen:
+            work_off()
+        return sum('"base_' not in query["sql"] for query in seen)
+
+    few = queries()
+    for teaching in more_teachings(cast, 30):
+        fill(cast, teaching, MIXED)
+    assert queries() == few
+
+
+def together(*actions):
+    def act(action):
+        try:
+            barrier.wait()
+            action()
+        finally:
+            connection.close()
+
+    barrier = threading.Barrier(len(actions))
+    threads = [threading.Thread(target=act, args=[action]) for action in actions]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+
+
+def test_b9_every_confirmed_ballot_is_in_the_one_run_of_two_presses(transactional_db):
+    cast = Cast()
+    large = cast.add_teaching("MA200-01", cast.teacher, students=60)
+    cast.open()
+    cast.vote(large, MIXED)
+    invitations, confirmed, going = cast.unused_invitations(large), [], threading.Event()
+
+    def submit(share):
+        for invitation in share:
+            try:
+                cast_ballot(invitation.pk, invitation.student_id, Ballot(bytes([0] * 5)))
+                confirmed.append(invitation)
+            except Refused:
+                pass
+            going.set()
+
+    def close():
+        going.wait(10)
+        close_campaign(Campaign.objects.get(), cast.office)
+
+    def press():
+        start_run(Campaign.objects.get(), cast.office, QUICK)
+
+    together(lambda: submit(invitations[::2]), lambda: submit(invitations[1::2]), close)
+    together(press, press)
+    row = result(finish(Run.objects.get()), large)
+    assert confirmed
+    assert (row.n, row.detail["distribution"][0][0]) == (6 + len(confirmed), len(confirmed))
