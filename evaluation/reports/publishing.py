@@ -52,13 +52,15 @@ def publish_run(
     visible_from = max(visible_from or now, now)
     if visible_from > now + LONGEST_WAIT:
         raise Refused(_("Choose a date within the next year."))
+    appeals_until = visible_from + timedelta(days=appeal_days)
     publication = Publication.objects.create(
         campaign=campaign,
         version=latest.version + 1 if latest else 1,
         run=run,
         reason=reason,
         visible_from=visible_from,
-        appeals_until=visible_from + timedelta(days=appeal_days),
+        # A correction never cuts short a period that teachers have been told of.
+        appeals_until=max(appeals_until, latest.appeals_until) if latest else appeals_until,
         by=by,
     )
     action = gettext_noop("Published a correction") if latest else gettext_noop("Published results")

@@ -23,7 +23,7 @@ def current_publications() -> QuerySet[Publication]:
 
 def runs_visible_to(person: Person) -> QuerySet[Run]:
     """Finished runs whose dashboards a person may open: heads see only what is published."""
-    runs = Run.objects.filter(finished_at__isnull=False)
+    runs = Run.objects.filter(finished_at__isnull=False, trial=False)
     if person.is_office:
         return runs
     return (
@@ -37,7 +37,7 @@ def reports_visible_to(person: Person) -> QuerySet[TeachingResult]:
     """The office reads all. Others read published results: their own, and their departments'."""
     departments = departments_overseen_by(person)
     if departments is None:
-        return TeachingResult.objects.all()
+        return TeachingResult.objects.filter(analysis__run__trial=False)
     return TeachingResult.objects.filter(
         Q(teacher=person) | Q(department__in=departments),
         analysis__run__publication__visible_from__lte=timezone.now(),

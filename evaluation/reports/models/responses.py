@@ -2,7 +2,6 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from evaluation.reports.models.publications import Publication
 from evaluation.scoring.models import TeachingResult
 from surveys.campaigns.models import Campaign
 from surveys.roster.models import Person, Teaching
@@ -35,7 +34,6 @@ class Appeal(models.Model):
     answer = models.TextField(blank=True)
     answered_by = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
     answered_at = models.DateTimeField(null=True)
-    correction = models.ForeignKey(Publication, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         constraints = [

@@ -72,4 +72,8 @@ class Comment(models.Model):
     text = models.TextField()
     redacted = models.TextField(blank=True)  # if set, the teacher reads this instead
     state = models.CharField(max_length=8, choices=State, default=State.NEW)
-    held_for = models.CharField(max_length=100, blank=True)
+    held_for = models.CharField(max_length=100, blank=True)  # codes, separated by spaces
+
+    class Meta:
+        # Every sweep asks whether there is anything to screen.
+        indexes = [models.Index(fields=["box"], condition=Q(state="new"), name="unscreened")]

@@ -1,0 +1,102 @@
+"""A teacher's appeal against a report, and the office's answer."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from evaluation.reports.letters import tell_appellant, tell_office
+from evaluation.reports.models import Appeal, Publication
+from evaluation.reports.replies import checked_text, own_publication
+from evaluation.reports.visibility import current_publications
+from evaluation.scoring.models import TeachingResult
+from surveys.base.audit import record
+from surveys.base.errors import Refused
+from surveys.campaigns.lifecycle import lock_campaign
+from surveys.roster.models import Person
+
+
+def appeals_visible_to(person: Person) -> QuerySet[Appeal]:
+    """An appeal is between the teacher and the office: heads do not see it."""
+    return Appeal.objects.filter(**({} if person.is_office else {"result__teacher": person}))
+
+
+def appeals_to_answer(person: Person) -> QuerySet[Appeal]:
+    """The appeals that a person may answer, or could have: never their own."""
+    appeals = Appeal.objects.all() if person.is_office else Appeal.objects.none()
+    return appeals.exclude(result__teacher=person)
+
+
+def about_the_same_teaching(appeals: QuerySet[Appeal], result: TeachingResult) -> QuerySet[Appeal]:
+    """Those against any version of this report."""
+    return appeals.filter(
+        result__teaching=result.teaching_id,
+        result__analysis__run__campaign=result.analysis.run.campaign_id,
+    ).order_by("pk")
+
+
+def bar_to_appeal(
+    publication: Publication, is_latest: bool, earlier: list[Appeal], result: TeachingResult
+) -> str:
+    """Why the teacher cannot appeal now; blank if they can."""
+    if any(appeal.state == Appeal.State.WAITING for appeal in earlier):
+        return _("Your appeal is waiting for the office's answer.")
+    if not is_latest:
+        return _("This version has been replaced. Only the latest can be appealed against.")
+    if any(appeal.result_id == result.pk for appeal in earlier):
+        return _("You have already appealed against this version.")
+    if timezone.now() >= publication.appeals_until:
+        return _("The period for appeals is over.")
+    return ""
+
+
+@transaction.atomic
+def make_appeal(result: TeachingResult, grounds: str, by: Person) -> Appeal:
+    publication = own_publication(result, by)
+    lock_campaign(publication.campaign)
+    is_latest = current_publications().filter(pk=publication.pk).exists()
+    earlier = list(about_the_same_teaching(Appeal.objects.all(), result))
+    if bar := bar_to_appeal(publication, is_latest, earlier, result):
+        raise Refused(bar)
+    if not (grounds := checked_text(grounds)):
+        raise Refused(_("Say what you think is wrong."))
+    appeal = Appeal.objects.create(result=result, grounds=grounds)
+    record(by, gettext_noop("Appealed against a report"), _subject(result))
+    tell_office(appeal)
+    return appeal
+
+
+@transaction.atomic
+def answer_appeal(appeal: Appeal, answer: str, by: Person, *, upheld: bool) -> None:
+    """The answer is final. A correction is published separately, before or after it."""
+    if not appeals_to_answer(by).filter(pk=appeal.pk).exists():
+        raise Refused(_("Only a member of the office other than the teacher can answer an appeal."))
+    if not (answer := checked_text(answer)):
+        raise Refused(_("Give the teacher an answer."))
+    answered = Appeal.objects.filter(pk=appeal.pk, state=Appeal.State.WAITING).update(
+        state=Appeal.State.UPHELD if upheld else Appeal.State.REJECTED,
+        answer=answer,
+        answered_by=by,
+        answered_at=timezone.now(),
+    )
+    if not answered:
+        raise Refused(_("This appeal has already been answered."))
+    appeal.refresh_from_db()
+    action = gettext_noop("Upheld an appeal") if upheld else gettext_noop("Rejected an appeal")
+    record(by, action, _subject(appeal.result), person=appeal.result.teacher)
+    tell_appellant(appeal, corrected_report_id(appeal) or appeal.result_id)
+
+
+def corrected_report_id(appeal: Appeal) -> int | None:
+    """The latest published version of the report, if that is later than the one appealed."""
+    result = appeal.result
+    current = current_publications().filter(campaign=result.analysis.run.campaign_id)
+    later = TeachingResult.objects.filter(
+        teaching=result.teaching_id, analysis__run__publication__in=current
+    )
+    return later.exclude(pk=result.pk).values_list("pk", flat=True).first()
+
+
+def _subject(result: TeachingResult) -> str:
+    return f"{result.analysis.run.campaign.name}: {result.teaching.section}"

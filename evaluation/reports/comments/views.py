@@ -1,0 +1,159 @@
+"""The office's queue of comments."""
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, Q, QuerySet
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+from django.views.decorators.http import require_POST
+
+from evaluation.reports.comments import moderation, patterns
+from evaluation.reports.comments.screening import screen_batch
+from evaluation.reports.comments.words import held_words, set_held_words
+from surveys.base.errors import Refused
+from surveys.base.paging import page_of, query_id, query_text
+from surveys.campaigns.models import Campaign, Comment
+from surveys.indicators.models import frozen_layout
+from surveys.roster.access import SignedInRequest, allow, departments_under
+from surveys.roster.models import Department, Role
+
+State = Comment.State
+STATES = (State.HELD, State.CLEAR, State.NEW, State.RELEASED, State.HIDDEN)
+REASONS = {
+    patterns.CONTACT: gettext_lazy("Contact details or a long number"),
+    patterns.CLASSMATE: gettext_lazy("A classmate's name or ID"),
+    patterns.WORD: gettext_lazy("A listed word"),
+}
+
+
+@allow(Role.OFFICE)
+def queue(request: SignedInRequest, campaign_id: int) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, pk=campaign_id)
+    is_closed = campaign.state == Campaign.State.CLOSED
+    if request.method == "POST" and is_closed:
+        screen_batch(moderation.comments_to_moderate(campaign, request.user))
+        return redirect("campaign-comments", campaign_id)
+    if not campaign.answers_seen:  # merely opening the tab must not end the chance to reopen
+        context = {"campaign": campaign, "is_closed": is_closed}
+        return render(request, "office/comments/start.html", context)
+
+    comments = moderation.comments_to_moderate(campaign, request.user)
+    counts = dict(comments.values_list("state").annotate(Count("pk")))
+    state = query_text(request, "state")
+    if state not in STATES:
+        state = next((each for each in STATES if counts.get(each)), State.HELD)
+    found = _searched(request, campaign, comments.filter(state=state))
+    page = page_of(request, found.order_by("pk").values_list("pk", flat=True))
+    shown = Comment.objects.filter(pk__in=list(page)).order_by("pk")
+    shown = shown.select_related("box__teaching__section", "box__teaching__teacher")
+    rows = [
+        (
+            comment,
+            frozen_layout(comment.box.questionnaire_id).prompts[comment.prompt],
+            [REASONS[code] for code in comment.held_for.split()],
+        )
+        for comment in shown.defer("box__answers", "box__comments")
+    ]
+    return render(
+        request,
+        "office/comments/queue.html",
+        {
+            "campaign": campaign,
+            "state": state,
+            "states": [(each.value, each.label, counts.get(each, 0)) for each in STATES],
+            "counts": counts,
+            "page": page,
+            "rows": rows,
+            "departments": Department.objects.only("name"),
+            "department": query_id(request, "department"),
+            "teaches": campaign.boxes.filter(teaching__teacher=request.user).exists(),
+        },
+    )
+
+
+def _searched(
+    request: SignedInRequest, campaign: Campaign, comments: QuerySet[Comment]
+) -> QuerySet[Comment]:
+    if department := query_id(request, "department"):
+        under = departments_under({department})
+        comments = comments.filter(box__teaching__section__department__in=under)
+    if word := query_text(request):
+        boxes = campaign.boxes.filter(
+            Q(teaching__teacher__name__icontains=word)
+            | Q(teaching__section__course_name__icontains=word)
+            | Q(teaching__section__code__icontains=word)
+        )
+        comments = comments.filter(Q(text__icontains=word) | Q(box__in=boxes))
+    return comments
+
+
+def _seen_campaign(campaign_id: int) -> Campaign:
+    return get_object_or_404(Campaign, pk=campaign_id, answers_seen=True)
+
+
+@allow(Role.OFFICE)
+@require_POST
+def decide(request: SignedInRequest, campaign_id: int, comment_id: int) -> HttpResponse:
+    comments = moderation.comments_to_moderate(_seen_campaign(campaign_id), request.user)
+    comment, error = get_object_or_404(comments, pk=comment_id), ""
+    try:
+        match request.POST.get("action"):
+            case "release":
+                moderation.release_comment(comment, request.user)
+            case "hide":
+                moderation.hide_comment(comment, request.user)
+            case "redact":
+                moderation.redact_comment(comment, request.POST.get("text", ""), request.user)
+            case _:
+                raise Http404
+    except Refused as refusal:
+        error = str(refusal)
+    if request.headers.get("Accept") == "application/json":
+        text = comment.redacted or comment.text
+        return JsonResponse({"error": error, "state": comment.get_state_display(), "text": text})
+    if error:
+        messages.error(request, error)
+    return redirect(reverse("campaign-comments", args=[campaign_id], query=request.GET))
+
+
+@allow(Role.OFFICE)
+@require_POST
+def release_clear(request: SignedInRequest, campaign_id: int) -> HttpResponse:
+    count = moderation.release_clear_comments(_seen_campaign(campaign_id), request.user)
+    done = ngettext("Released %(count)s comment.", "Released %(count)s comments.", count)
+    messages.success(request, done % {"count": count})
+    return redirect("campaign-comments", campaign_id)
+
+
+class WordsForm(forms.Form):
+    words = forms.CharField(
+        label=gettext_lazy("Words and phrases, one on each line"),
+        help_text=gettext_lazy(
+            "Capitals do not matter. Chinese matches anywhere; other words match only whole."
+        ),
+        widget=forms.Textarea({"rows": 16}),
+        required=False,
+    )
+
+
+@allow(Role.OFFICE)
+def word_list(request: SignedInRequest, campaign_id: int) -> HttpResponse:
+    back = reverse("campaign-comments", args=[get_object_or_404(Campaign, pk=campaign_id).pk])
+    form = WordsForm(request.POST or None, initial={"words": "\n".join(held_words())})
+    if form.is_valid():
+        try:
+            set_held_words(form.cleaned_data["words"], request.user)
+        except Refused as refusal:
+            form.add_error("words", str(refusal))
+        else:
+            messages.success(request, _("The list is saved."))
+            return redirect(back)
+    intro = _(
+        "A comment with one of these is held for review. The list serves every campaign. When it "
+        "changes, comments that are not yet released or hidden are screened again."
+    )
+    context = {"title": _("Words to hold"), "intro": intro, "form": form, "back": back}
+    return render(request, "shared/form_page.html", context)

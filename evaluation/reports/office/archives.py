@@ -1,0 +1,72 @@
+"""Asking for all reports as a ZIP, and downloading it."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import StreamingHttpResponse
+from django.http.response import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from evaluation.reports.archive import ARCHIVE_REPORTS, archive_bytes, is_kept, start_archive
+from evaluation.reports.visibility import runs_visible_to
+from surveys.base.campus import campus
+from surveys.base.errors import Refused
+from surveys.base.models import Job
+from surveys.base.paging import query_id
+from surveys.roster.access import SignedInRequest, allow, departments_overseen_by
+from surveys.roster.models import Department, Role
+
+
+class ArchiveForm(forms.Form):
+    department = forms.ModelChoiceField(
+        Department.objects.all(),
+        label=gettext_lazy("Department"),
+        empty_label=gettext_lazy("All"),
+        required=False,
+    )
+    language = forms.ChoiceField(label=gettext_lazy("Language"), choices=settings.LANGUAGES)
+
+
+@allow(Role.OFFICE, Role.HEAD)
+def archive_page(request: SignedInRequest, run_id: int) -> HttpResponse:
+    run = get_object_or_404(runs_visible_to(request.user), pk=run_id, trial=False)
+    initial = {"department": query_id(request, "department"), "language": campus().language}
+    form = ArchiveForm(request.POST or None, initial=initial)
+    if (overseen := departments_overseen_by(request.user)) is not None:
+        field = form.fields["department"]
+        assert isinstance(field, forms.ModelChoiceField)
+        field.queryset = Department.objects.filter(pk__in=overseen)
+    if form.is_valid():
+        try:
+            return redirect("job", start_archive(run, request.user, **form.cleaned_data).pk)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    intro = _(
+        "One PDF for each teaching in %(campaign)s, in a folder for each department. A large "
+        "university takes many minutes; you can leave the page meanwhile."
+    )
+    context = {
+        "title": _("All reports as a ZIP"),
+        "intro": intro % {"campaign": run.campaign},
+        "form": form,
+        "submit": _("Make the ZIP"),
+    }
+    return render(request, "shared/form_page.html", context)
+
+
+@allow(Role.OFFICE, Role.HEAD)
+def archive_file(request: SignedInRequest, job_id: int) -> HttpResponseBase:
+    finished = Job.objects.filter(kind=ARCHIVE_REPORTS, state=Job.State.DONE)
+    job = get_object_or_404(finished, pk=job_id, owner=request.user)
+    if not is_kept(job):
+        messages.error(request, _("That ZIP is no longer kept. Make it again."))
+        return redirect("report-archive", job.payload["run"])
+    name = " ".join(job.title.replace("/", "-").replace("\\", "-").split())
+    headers = {
+        "Content-Length": job.outcome["size"],
+        "Content-Disposition": content_disposition_header(True, f"{name}.zip"),
+    }
+    return StreamingHttpResponse(archive_bytes(job), "application/zip", headers=headers)

@@ -1,0 +1,118 @@
+"""The office's page for publishing a campaign."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from evaluation.reports import publishing
+from evaluation.reports.comments.moderation import count_unmoderated
+from evaluation.reports.models import Publication
+from evaluation.scoring.models import Run, TeachingResult
+from evaluation.scoring.runs import finished_runs, is_outdated
+from surveys.base.errors import Refused
+from surveys.base.outbox import can_send_mail
+from surveys.campaigns.models import Campaign
+from surveys.roster.access import SignedInRequest, allow
+from surveys.roster.models import Role
+
+
+class PublishForm(forms.Form):
+    run = forms.TypedChoiceField(label=gettext_lazy("Run to publish"), coerce=int)
+    reason = forms.CharField(
+        label=gettext_lazy("Reason for the correction"),
+        help_text=gettext_lazy("It is printed on every teacher's report, so name nobody."),
+        max_length=publishing.LONGEST_REASON,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    visible_from = forms.DateTimeField(
+        label=gettext_lazy("Teachers can read it from"),
+        help_text=gettext_lazy(
+            "Leave it empty to publish now. Choose a time after students' grades are in."
+        ),
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}),
+    )
+    appeal_days = forms.IntegerField(
+        label=gettext_lazy("Days to appeal"),
+        initial=publishing.APPEAL_DAYS,
+        min_value=0,
+        max_value=publishing.MOST_APPEAL_DAYS,
+    )
+
+    def __init__(self, data: Any, runs: list[Run], is_correction: bool) -> None:
+        super().__init__(data)
+        field = self.fields["run"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [(run.pk, _describe(run)) for run in runs]
+        if not is_correction:
+            del self.fields["reason"]
+
+    def clean_visible_from(self) -> Any:
+        moment = self.cleaned_data["visible_from"]
+        # A mistyped year would otherwise publish at once, and for good.
+        if moment and moment < timezone.now().replace(second=0, microsecond=0):
+            raise forms.ValidationError(_("That time has passed. Leave it empty to publish now."))
+        return moment
+
+
+def _describe(run: Run) -> str:
+    return _("Run %(number)s, %(time)s, %(policy)s") % {
+        "number": run.number,
+        "time": f"{timezone.localtime(run.finished_at):%Y-%m-%d %H:%M}",
+        "policy": run.policy_name or _("Standard rules"),
+    }
+
+
+@allow(Role.OFFICE)
+def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, pk=campaign_id)
+    publications = list(campaign.publications.select_related("run", "by"))
+    unpublished = list(finished_runs(campaign).filter(publication=None)[:10])
+    runs = [run for run in unpublished if not is_outdated(run)]
+    form = PublishForm(request.POST or None, runs, bool(publications))
+    if form.is_valid():
+        options = dict(form.cleaned_data)
+        try:
+            run = campaign.runs.get(pk=options.pop("run"))
+            publishing.publish_run(run, request.user, **options)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            later = _("It will be published at the time you chose.")
+            messages.success(request, later if options["visible_from"] else _("It is published."))
+            return redirect("campaign-publish", campaign_id)
+    now = timezone.now()
+    newest = TeachingResult.objects.filter(analysis__run__in=runs[:1])
+    context = {
+        "campaign": campaign,
+        "publications": publications,
+        "waiting": next((each for each in publications if each.visible_from > now), None),
+        "runs": runs,
+        "is_outdated": bool(unpublished) and not runs,
+        "counts": dict(newest.values_list("status").annotate(Count("pk"))),
+        "form": form,
+        "unmoderated": count_unmoderated(campaign),
+        "can_mail": can_send_mail(),
+    }
+    return render(request, "office/publishing/publish.html", context)
+
+
+@allow(Role.OFFICE)
+@require_POST
+def withdraw(request: SignedInRequest, campaign_id: int, publication_id: int) -> HttpResponse:
+    publication = get_object_or_404(Publication, pk=publication_id, campaign=campaign_id)
+    try:
+        publishing.withdraw_publication(publication, request.user)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, _("It is withdrawn. No teacher has seen it."))
+    return redirect("campaign-publish", campaign_id)

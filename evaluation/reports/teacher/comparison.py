@@ -1,0 +1,51 @@
+"""Which means a teacher may see without being able to work out a colleague's score."""
+
+from collections.abc import Iterable, Mapping
+
+from evaluation.scoring.models import DepartmentResult
+
+#: A mean, and whatever subtraction leaves of it, must cover this many other teachers.
+FEWEST_COLLEAGUES = 2
+
+Parents = Mapping[int, int | None]
+Units = Mapping[int | None, DepartmentResult]  # None is the university
+
+
+def line_of(department: int | None, parents: Parents) -> list[int | None]:
+    """A department, those above it, and the university."""
+    line = [department]
+    while (last := line[-1]) is not None:
+        parent = parents.get(last)
+        line.append(None if parent in line else parent)
+    return line
+
+
+def references_for(
+    department: int, taught_in: Iterable[int], units: Units, parents: Parents
+) -> list[DepartmentResult]:
+    """The nearest safe unit above `department`, then the university; fewer if they are not safe.
+
+    `taught_in` is every department where the teacher has a score in this analysis. The choice is
+    made over all of them at once, because the teacher can lay their reports side by side.
+    """
+    shown: set[int | None] = {None}
+    if None not in units or not _is_safe(shown, units, parents):
+        return []
+    for own in sorted({department, *taught_in}):
+        for unit in line_of(own, parents):
+            if unit in units and _is_safe(shown | {unit}, units, parents):
+                shown.add(unit)
+                break
+    nearest = units[next(unit for unit in line_of(department, parents) if unit in shown)]
+    university = units[None]
+    return [nearest] if nearest.teachings == university.teachings else [nearest, university]
+
+
+def _is_safe(shown: set[int | None], units: Units, parents: Parents) -> bool:
+    colleagues = {unit: units[unit].teachers - 1 for unit in shown}
+    teachings = {unit: units[unit].teachings for unit in shown}
+    for unit in shown - {None}:
+        above = next(other for other in line_of(unit, parents)[1:] if other in shown)
+        colleagues[above] -= units[unit].teachers - 1
+        teachings[above] -= units[unit].teachings
+    return all(colleagues[unit] >= FEWEST_COLLEAGUES or not teachings[unit] for unit in shown)

@@ -1,0 +1,148 @@
+"""The top of a report: what it says, in plain words."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from evaluation.reports.blocks import Block, Drawing, Stats, Text, figure
+from evaluation.reports.charts import sketches
+from evaluation.reports.teacher.report import Figures, Report
+from evaluation.scoring.models import TeachingResult
+
+
+def day(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%Y-%m-%d}"
+
+
+def notices(report: Report) -> Iterator[Text]:
+    if report.version is None:
+        yield Text(_("Preview: this report has not been published."), "warning")
+    elif (latest := report.versions[-1]).number > report.version:
+        text = _("This is version %(version)s. It was replaced on %(date)s by version %(latest)s.")
+        names = {"version": report.version, "latest": latest.number}
+        yield Text(text % (names | {"date": day(latest.published_at)}), "warning")
+    for version in report.versions:
+        if version.reason:
+            text = _("Version %(version)s is a correction. Reason: %(reason)s")
+            yield Text(text % {"version": version.number, "reason": version.reason}, "notice")
+    if report.policy_change:
+        text = _("The scoring rules were changed after the campaign opened. Reason: %(reason)s")
+        yield Text(text % {"reason": report.policy_change}, "notice")
+
+
+def without_a_score(report: Report) -> Iterator[Block]:
+    if report.status == TeachingResult.Status.VOIDED:
+        text = _("This teaching was left out of the evaluation. Reason: %(reason)s")
+        yield Text(text % {"reason": report.void_reason}, "lead")
+        yield Text(_("It has no score or grade, and counts towards no mean."))
+        return
+    yield Text(
+        _("There were too few answers to give a result. This is no adverse finding."), "lead"
+    )
+    yield Text(
+        _(
+            "Ballots received: %(ballots)s. A result needs at least %(threshold)s with answers on "
+            "them, so that no student can be recognised. Nobody sees these ratings or comments, "
+            "and they count towards no score or mean."
+        )
+        % {"ballots": report.ballots, "threshold": report.threshold}
+    )
+
+
+def in_short(report: Report, figures: Figures) -> Iterator[Block]:
+    names = {
+        "score": figure(figures.score),
+        "low": figure(figures.low),
+        "high": figure(figures.high),
+        "lowest": f"{figures.lowest:g}",
+        "highest": f"{figures.highest:g}",
+    }
+    yield _stats(report, figures)
+    score = _(
+        "This teaching scored %(score)s on a scale from %(lowest)s to %(highest)s. With other "
+        "students answering, it would very likely have scored between %(low)s and %(high)s."
+    )
+    yield Text(score % names, "lead")
+    yield Text(_verdict(figures), "lead")
+    yield _strip(figures)
+    if figures.borderline:
+        text = _("The grade is borderline: the interval reaches into another grade.")
+        yield Text(text, "notice")
+    if len(figures.grading) > 1 or not figures.grade:
+        yield Text(" ".join(figures.grading), "notice")
+    if report.low_response:
+        text = _(
+            "Fewer than %(minimum)s of the students answered, and they may not speak for the "
+            "whole class. Read this result with care."
+        )
+        yield Text(text % {"minimum": f"{report.min_response_rate:.0%}"}, "warning")
+    yield Text(
+        _(
+            "The 95%% interval allows for chance in which students answered. It does not cover "
+            "bias in who answers, or the judgement of other raters."
+        )
+        % {},
+        "hint",
+    )
+
+
+def _stats(report: Report, figures: Figures) -> Stats:
+    interval = _("95%% interval %(low)s–%(high)s") % {
+        "low": figure(figures.low),
+        "high": figure(figures.high),
+    }
+    alike = ngettext(
+        "%(count)s gave one answer throughout",
+        "%(count)s gave one answer throughout",
+        figures.one_answer,
+    ) % {"count": figures.one_answer}
+    rate, invited = "–", _("Class size unknown")
+    if report.response_rate is not None:
+        rate = f"{report.response_rate:.0%}"
+        invited = _("of %(count)s students") % {"count": report.invited}
+    return Stats(
+        [
+            (_("Score"), figure(figures.score), interval),
+            (_("Grade"), figures.grade or "–", _("Borderline") if figures.borderline else ""),
+            (_("Ballots"), str(report.ballots), alike),
+            (_("Response rate"), rate, invited),
+        ]
+    )
+
+
+def _verdict(figures: Figures) -> str:
+    if not figures.references:
+        return _(
+            "There is no comparison. Too few other teachers were rated on this questionnaire, "
+            "so a mean would give away their scores."
+        )
+    nearest = figures.references[0]
+    sentence = {
+        "above": _("That is above comparable teaching (%(unit)s: %(mean)s)."),
+        "below": _("That is below comparable teaching (%(unit)s: %(mean)s)."),
+        "indistinguishable": _(
+            "That is not distinguishable from comparable teaching (%(unit)s: %(mean)s)."
+        ),
+    }[nearest.verdict]
+    return sentence % {"unit": nearest.name, "mean": figure(nearest.score)}
+
+
+def _strip(figures: Figures) -> Drawing:
+    interval = (
+        figures.score if figures.low is None else figures.low,
+        figures.score if figures.high is None else figures.high,
+    )
+    nearest = figures.references[:1]
+    room = (figures.highest - figures.lowest) / 8
+    values = [interval[0] - room, figures.highest, *(unit.score for unit in nearest)]
+    svg = sketches.score_strip(
+        sketches.Axis.around(values, figures.lowest, figures.highest),
+        (f"{_('This teaching')} {figure(figures.score)}", figures.score),
+        interval,
+        [(band.grade, band.lowest, band.highest) for band in figures.bands],
+        next(((f"{unit.name} {figure(unit.score)}", unit.score) for unit in nearest), None),
+    )
+    return Drawing(svg, _("The score and its interval among the grades"))
