@@ -133,6 +133,12 @@ def enrol_student(section: Section, student: Person, by: Person) -> None:
 
 def drop_student(section: Section, student: Person, by: Person) -> None:
     with _correcting(section, by, gettext_noop("Dropped a student"), student):
+        # A used invitation stays in the count, so the count would say who has answered.
+        own = BallotBox.objects.filter(
+            teaching__section=section.merged_into_id or section.pk, teaching__teacher=by
+        )
+        if own.filter(campaign__state=Campaign.State.OPEN).exists():
+            raise Refused(_("You are being rated in this section. Ask a colleague to do this."))
         section.enrolments.filter(student=student).delete()
 
 

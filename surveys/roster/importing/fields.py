@@ -29,7 +29,7 @@ FIELDS = {
         "学年学期|學年學期|term|semester|term name|academic term|term code|学期|學期|开课学期",
     ),
     "department": Field(
-        _("Department that offers the course"),
+        _("Course department"),
         "course department|offering department|offered by|academic unit|开课学院|开课院系|"
         "开课单位|开课部门|开课系|承担单位|開課學院|開課單位|開課系所",
     ),
@@ -67,12 +67,12 @@ FIELDS = {
         "任课教师姓名|授课教师姓名|上课教师|主讲教师|教师名称|教师|教师信息|教師姓名|任課教師|"
         "授課教師|教師",
     ),
-    "teacher_family_name": Field(_("Teacher's family name, if apart"), _of(_TEACHER, _FAMILY)),
+    "teacher_family_name": Field(_("Teacher's family name"), _of(_TEACHER, _FAMILY)),
     "teacher_email": Field(
         _("Teacher's e-mail address"), _of(_TEACHER, _EMAIL) + "|教师邮箱|教师电子邮箱|教師郵箱"
     ),
     "teacher_department": Field(
-        _("Teacher's own department"),
+        _("Teacher's department"),
         _of(_TEACHER, "department") + "|教师学院|教师所在学院|教师所在单位|教师部门|教师单位",
     ),
     "student_id": Field(
@@ -82,12 +82,12 @@ FIELDS = {
     "student_name": Field(
         _("Student's name"), _of(_STUDENT, _GIVEN) + "|student|学生姓名|学生|學生姓名"
     ),
-    "student_family_name": Field(_("Student's family name, if apart"), _of(_STUDENT, _FAMILY)),
+    "student_family_name": Field(_("Student's family name"), _of(_STUDENT, _FAMILY)),
     "student_email": Field(
         _("Student's e-mail address"), _of(_STUDENT, _EMAIL) + "|学生邮箱|学生电子邮箱|學生郵箱"
     ),
     "student_department": Field(
-        _("Student's own department"),
+        _("Student's department"),
         _of(_STUDENT, "department|school|college|faculty")
         + "|home department|学生学院|学生所在学院|学生院系|学生所在院系|學生學院",
     ),

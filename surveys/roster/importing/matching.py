@@ -23,7 +23,7 @@ class ListedSection:
 
     def add(self, mention: SectionMention) -> None:
         self.mentions.append(mention)
-        self.course_code = self.course_code or mention.course_code
+        self.course_code = mention.course_code or self.course_code
         self.names.add(fold(mention.course_name))
         self.students |= mention.students
         for teacher, students in mention.teachers.items():

@@ -121,3 +121,10 @@ def test_a_head_signs_the_list_they_saw_until_it_changes(cast):
     assert SignOff.objects.get().department == cast.arts
     with pytest.raises(Refused, match="changed while you were reading"):
         sign_off(cast.term, cast.maths, cast.head, seen[cast.maths])
+
+
+def test_nobody_drops_their_own_students_to_see_who_has_answered(cast):
+    cast.open()
+    with pytest.raises(Refused, match="Ask a colleague"):
+        corrections.drop_student(cast.teaching.section, cast.student, cast.teacher)
+    assert cast.box().invited == 6

@@ -226,3 +226,10 @@ def test_json_rows_go_the_same_way():
     assert Department.objects.get().name == "Law"
     with pytest.raises(Refused, match="no field “phone”"):
         Listing.from_rows([{"phone": "1"}])
+
+
+def test_namesake_courses_stay_apart_once_their_codes_are_known():
+    load("Course,Section,Student ID", "Law,01,S1")
+    load("Course code,Course,Section,Student ID", "LA1,Law,01,S1", "LA2,Law,01,S2")
+    rows = Section.objects.values_list("course_code", "enrolments__student__number")
+    assert set(rows) == {("LA1", "S1"), ("LA2", "S2")}
