@@ -3,29 +3,14 @@
 import io
 import math
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import click
 
-from models_engine.scales import MISSING, SCALES
+from evaluation.site.cli.options import answer_codes, answer_option, pair_option
+from models_engine.scales import SCALES
 from surveys.base.errors import Refused
-
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
-
-def _pairs(
-    context: click.Context, parameter: click.Parameter, values: tuple[str, ...]
-) -> list[tuple[str, str]]:
-    pairs = [value.rpartition("=") for value in values]
-    if not all(left.strip() and right.strip() for left, _sign, right in pairs):
-        raise click.BadParameter(f"write it as {parameter.metavar}.")
-    return [(left.strip(), right.strip()) for left, _sign, right in pairs]
-
-
-def _pair_option(*names: str, metavar: str, help: str) -> Callable[[_Command], _Command]:
-    return click.option(*names, metavar=metavar, multiple=True, callback=_pairs, help=help)
 
 
 @click.command()
@@ -58,12 +43,7 @@ def _pair_option(*names: str, metavar: str, help: str) -> Callable[[_Command], _
 @click.option("--sheet", metavar="NAME", help="The sheet to read, if the workbook has several.")
 @click.option("--name", "names", metavar="COLS", help="Without --group: what names each row.")
 @click.option("--one-is", type=click.Choice(["best", "worst"]), help="How numbered answers run.")
-@_pair_option(
-    "--answer",
-    "answers",
-    metavar="TEXT=POINTS",
-    help="Read this answer as the option with these points, or as none with TEXT=na.",
-)
+@answer_option
 @click.option(
     "--threshold",
     type=click.IntRange(3, 1000),
@@ -71,7 +51,7 @@ def _pair_option(*names: str, metavar: str, help: str) -> Callable[[_Command], _
     metavar="N",
     help="With --group: the fewest ballots for a score. Default 5.",
 )
-@_pair_option("--indicator-group", "groups", metavar="NAME=COLS", help="Put items in a group.")
+@pair_option("--indicator-group", "groups", metavar="NAME=COLS", help="Put items in a group.")
 @click.option(
     "--ahp",
     "matrices",
@@ -80,7 +60,7 @@ def _pair_option(*names: str, metavar: str, help: str) -> Callable[[_Command], _
     help="An expert's pairwise comparison of the groups, or of the items if there are none, "
     "as '1,3;1/3,1'.",
 )
-@_pair_option(
+@pair_option(
     "--range", "ranges", metavar="COLS=LOW:HIGH", help="A fixed range for measured columns."
 )
 def analyze(file: IO[bytes], as_json: bool, out: Path | None, **choices: Any) -> None:
@@ -155,7 +135,7 @@ def _analyse(file: IO[bytes], **choices: Any) -> dict[str, Any]:
         indicator_groups=choices["groups"],
         ranges=[(columns, _range(text)) for columns, text in choices["ranges"]],
         one_is_best=choices["one_is"] == "best" if choices["one_is"] else None,
-        overrides={text: _code(points, choices["scale"]) for text, points in choices["answers"]},
+        overrides=answer_codes(choices["answers"], SCALES.get(choices["scale"])),
     )
     matrices = [[row.split(",") for row in text.split(";")] for text in choices["matrices"]]
     rules = Rules(threshold=choices["threshold"], judgements={ROOT: matrices} if matrices else {})
@@ -173,16 +153,3 @@ def _range(text: str) -> tuple[float, float]:
             "write it as COLS=LOW:HIGH, such as X1=0:100.", param_hint="--range"
         )
     return low, high
-
-
-def _code(points: str, scale: str | None) -> int:
-    if scale is None or SCALES[scale].is_measured:
-        raise click.BadParameter(
-            "it needs --scale, with a scale of options.", param_hint="--answer"
-        )
-    codes = {f"{value:g}": code for code, value in enumerate(SCALES[scale].points)}
-    if points.lower() == "na":
-        return MISSING
-    if points not in codes:
-        raise click.BadParameter(f"{scale} has no option worth {points}.", param_hint="--answer")
-    return codes[points]

@@ -1,0 +1,1 @@
+"""Ratings that were collected elsewhere, loaded as a closed campaign."""

@@ -3,7 +3,7 @@
 from .answers import Answer, AnswerKey, DirectionNeeded, answer_key
 from .ballots import Ballots, read_ballots, skipped_rows
 from .columns import listed, select_column, select_columns
-from .guessing import guess_items, guess_mapping, guess_overall, guess_scale
+from .guessing import find_role, guess_items, guess_mapping, guess_overall, guess_scale
 from .headers import Item, describe_items, known_headers
 from .mapping import Mapping
 from .measures import read_measures
@@ -17,6 +17,7 @@ __all__ = [
     "Mapping",
     "answer_key",
     "describe_items",
+    "find_role",
     "guess_items",
     "guess_mapping",
     "guess_overall",

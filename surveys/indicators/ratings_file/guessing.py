@@ -33,7 +33,7 @@ _SERIES = re.compile(r"([^\W\d]{1,12})[.-]?\d+([._-]?\d+)*[a-z]?(\W.*)?")
 
 def guess_mapping(table: Table) -> Mapping:
     """For a file of ballots. `scale` is "" where the answers fit several scales or none."""
-    roles = {role: _find_role(table, words) for role, words in ROLES.items()}
+    roles = {role: find_role(table, role) for role in ROLES}
     if not roles["teacher"]:
         roles["teacher"], roles["teacher_name"] = roles["teacher_name"], ""
     roles["section"] = roles["section"] or roles["course"]
@@ -172,10 +172,11 @@ def _holds_ratings(table: Table, header: str) -> bool:
     return 2 * ratings > sum(counts[text] for text in answers)
 
 
-def _find_role(table: Table, words: Sequence[str]) -> str:
+def find_role(table: Table, role: str) -> str:
+    """The column whose header is usual for this key of `ROLES`, or ""."""
     by_key = {
         fold(wording).strip(":?*"): header
         for header in reversed(table.headers)
         for wording in (question_text(table, header), header)
     }
-    return next((by_key[word] for word in words if word in by_key), "")
+    return next((by_key[word] for word in ROLES[role] if word in by_key), "")

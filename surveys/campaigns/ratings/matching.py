@@ -1,0 +1,139 @@
+"""Matching a batch's teachers and sections to the roster, with nothing stored yet."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from surveys.base.sheets import Problems, fold
+from surveys.campaigns.ratings.batch import Batch
+from surveys.campaigns.ratings.teachers import Teachers
+from surveys.roster.importing.matching import code_key
+from surveys.roster.importing.stored import departments_by_key, find_term
+from surveys.roster.models import Department, Person, Section, Teaching, Term
+
+LONGEST_NAME = 200
+_LONGEST_SERIAL = 4  # a code such as 01 or L02 comes again in every course
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Whatever is not on the roster yet is an unsaved row."""
+
+    term: Term
+    pairs: list[tuple[Person, Section]]  # one for each of the ballots' keys
+    new_departments: list[Department]
+    new_teachers: list[Person]
+    new_sections: list[Section]
+    warnings: list[str]
+
+
+def match_roster(batch: Batch) -> Matches:
+    """Raises `ProblemsFound` wherever a match would be a guess."""
+    problems, mapping, destination = Problems(), batch.mapping, batch.destination
+    name = " ".join(destination.term.split())
+    term = find_term(name) or Term(name=name)
+    cells = dict.fromkeys(key[0] for key in batch.ballots.keys)
+    teachers = Teachers(cells, destination.teachers_are, mapping.teacher, problems)
+    sections = _Sections(term)
+    pairs = []
+    taught_in = defaultdict(set)
+    for (cell, code, *course), details in zip(
+        batch.ballots.keys, batch.ballots.details, strict=True
+    ):
+        name = details.get(mapping.teacher_name, "")
+        department = details.get(mapping.department) or destination.department.strip()
+        if len(longest := max(cell, code, *course, name, department, key=len)) > LONGEST_NAME:
+            message = _("A name can have up to %(limit)s characters.") % {"limit": LONGEST_NAME}
+            problems.add(message, values=longest)
+            continue
+        if not (people := teachers.candidates(cell, name)):
+            continue
+        found = sections.candidates(code, "".join(course), department)
+        possible = [(person, section) for person in people for section in found]
+        listed = [(p, s) for p, s in possible if p.pk in sections.teachers.get(s.pk, ())]
+        is_id = teachers.is_id(cell, name)
+        if len(listed or possible) > 1:
+            if len(people) > 1:
+                message = _("Several teachers have this name. Use a column of teachers' IDs.")
+                problems.add(message, column=mapping.teacher, values=cell)
+            else:
+                message = _("Several sections fit this. Choose the section's and course's columns.")
+                problems.add(message, column=mapping.section, values=code)
+            continue
+        pairs.append((listed or possible)[0])
+        if not listed and found[0].pk in sections.teachers:
+            _report_unlisted(problems, f"{cell} · {code}", is_sure=is_id and bool(people[0].pk))
+        if not (is_id or listed or destination.teachers_are or teachers.are_serials):
+            taught_in[cell].add(fold(department))
+    if spread := [cell for cell, departments in taught_in.items() if len(departments) > 1]:
+        message = _(
+            "This name appears in several departments, so it may be two people. Use a column of "
+            "IDs or, if each name is one person, say that the column holds names."
+        )
+        problems.add(message, column=mapping.teacher, values=spread)
+    problems.refuse_if_any()
+    return Matches(
+        term,
+        pairs,
+        [one for one in sections.departments.values() if one.pk is None],
+        list(teachers.new.values()),
+        list(sections.new.values()),
+        [*batch.ballots.warnings, *map(str, problems.warnings)],
+    )
+
+
+def _report_unlisted(problems: Problems, teaching: str, is_sure: bool) -> None:
+    if is_sure:
+        message = _("The roster lists other teachers for this section. This one is added to it.")
+    else:
+        message = _(
+            "The roster lists other teachers for this section. Correct the file, add this "
+            "teacher to the section, or import into another term."
+        )
+    problems.add(message, values=teaching, warning=is_sure)
+
+
+class _Sections:
+    def __init__(self, term: Term) -> None:
+        self.term = term
+        self.departments = departments_by_key()
+        self.new: dict[tuple[str, str], Section] = {}
+        self.by_id = Section.objects.filter(term=term.pk or 0).in_bulk()
+        self.by_code: dict[str, list[Section]] = defaultdict(list)
+        self.by_course: dict[str, list[Section]] = defaultdict(list)
+        for section in self.by_id.values():
+            self.by_code[code_key(section.code)].append(section)
+            for course in _course_keys(section):
+                self.by_course[course].append(section)
+        self.teachers: dict[int, set[int]] = {}
+        teachings = Teaching.objects.filter(section__term=term.pk or 0)
+        for section_id, teacher_id in teachings.values_list("section_id", "teacher_id"):
+            self.teachers.setdefault(section_id, set()).add(teacher_id)
+
+    def candidates(self, code: str, course: str, department: str) -> list[Section]:
+        """The term's sections that fit, or else one new section."""
+        found = self.by_code[code_key(code)]
+        if course in ("", code):
+            found, course = found or self.by_course[fold(code)], ""
+        else:
+            named = [section for section in found if fold(course) in _course_keys(section)]
+            found = named if named or len(code) <= _LONGEST_SERIAL else found
+        if found:
+            rated = dict.fromkeys(section.merged_into_id or section.pk for section in found)
+            return [self.by_id[pk] for pk in rated]
+        key = (fold(course[:100]), code_key(code))
+        if key not in self.new:
+            name = department or _("No department")
+            self.new[key] = Section(
+                term=self.term,
+                code=code,
+                course_code=course[:100],
+                course_name=course or code,
+                department=self.departments.setdefault(fold(name), Department(name=name)),
+            )
+        return [self.new[key]]
+
+
+def _course_keys(section: Section) -> set[str]:
+    return {fold(section.course_code), fold(section.course_name)}
