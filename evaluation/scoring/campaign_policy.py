@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from evaluation.scoring.describing import policy_title
 from evaluation.scoring.models import CampaignPolicy, Policy
 from evaluation.scoring.rules import general_rules, named_rules, student_rules
 from surveys.base.audit import record
@@ -58,10 +59,14 @@ def change_needs_reason(campaign: Campaign) -> bool:
 
 def check_policy(campaign: Campaign) -> list[Finding]:
     """For the check before opening: why the campaign's policy could not score it."""
-    return [
-        Finding(problem, blocks=True, url=reverse("campaign-policy", args=[campaign.pk]))
-        for problem in misfits(policy_of(campaign), campaign)
-    ]
+    policy, url = policy_of(campaign), reverse("campaign-policy", args=[campaign.pk])
+    findings = [Finding(problem, blocks=True, url=url) for problem in misfits(policy, campaign)]
+    asked = {RaterGroup.STUDENT, *campaign.choices.values_list("group", flat=True)}
+    for group, weight in general_rules(policy)["rater_weights"].items():
+        if weight and group not in asked:
+            said = _("The policy gives weight to a rater group with no questionnaire: %(group)s.")
+            findings.append(Finding(said % {"group": RaterGroup(group).label}, url=url))
+    return findings
 
 
 def copy_policy(source: Campaign, copy: Campaign, by: Person) -> None:
@@ -121,11 +126,11 @@ def choose_policy(
     else:
         raise Refused(_("The policy was fixed when the campaign opened. Say why it must change."))
     CampaignPolicy.objects.create(campaign=campaign, policy=policy, reason=reason, by=by)
-    record(by, action, f"{campaign.name}: {policy or _('Standard rules')}", reason=reason)
+    record(by, action, f"{campaign.name}: {policy_title(policy)}", reason=reason)
 
 
 @transaction.atomic
 def make_default(policy: Policy | None, by: Person | None) -> None:
     """For the campaigns that have not opened yet and have no choice of their own."""
     CampaignPolicy.objects.create(campaign=None, policy=policy, by=by)
-    record(by, gettext_noop("Chose the default policy"), str(policy or _("Standard rules")))
+    record(by, gettext_noop("Chose the default policy"), policy_title(policy))

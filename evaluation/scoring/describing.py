@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from evaluation.scoring import wording
 from evaluation.scoring.models import Policy
 from evaluation.scoring.rules import WITHOUT_EXPERTS, general_rules, specific_rules
+from surveys.indicators.layout import Indicator
 from surveys.indicators.models import Questionnaire
 
 Lines = list[tuple[str, str]]
@@ -54,8 +55,9 @@ def describe_specifics(policy: Policy | None, questionnaire: Questionnaire) -> L
         said = " · ".join(f"{code} {_percent(by_hand[code] / total)}" for code in order)
         lines.append((names["manual_weights"], said))
     if judgements := specific.get("judgements"):
+        groups = _group_names(questionnaire.layout.indicators)
         said = " · ".join(
-            f"{code} {_percent(weight)}"
+            f"{groups.get(code) or code} {_percent(weight)}"
             for judgement in judgements.values()
             for code, weight in zip(judgement["children"], judgement["weights"], strict=True)
         )
@@ -63,6 +65,14 @@ def describe_specifics(policy: Policy | None, questionnaire: Questionnaire) -> L
             said = _("Adopted, but not used under this policy's weights")
         lines.append((names["local_weights"], said))
     return lines
+
+
+def _group_names(indicators: tuple[Indicator, ...]) -> dict[str, str]:
+    """Items go by their codes, as their wording is a whole sentence."""
+    names: dict[str, str] = {}
+    for group in (indicator for indicator in indicators if indicator.children):
+        names |= {group.code: group.wording.pick(get_language()), **_group_names(group.children)}
+    return names
 
 
 def _percent(share: float) -> str:

@@ -113,7 +113,7 @@ class Assessment:
 def _in_words(first: str, second: str, ratio: float) -> str:
     if ratio < 1:
         first, second, ratio = second, first, 1 / ratio
-    said = _("“%(first)s” matters more than “%(second)s”, by %(strength)s.")
+    said = _("“%(first)s” matters more than “%(second)s” (%(strength)s out of 9).")
     if ratio == 1:
         said = _("“%(first)s” and “%(second)s” matter equally.")
     return said % {"first": first, "second": second, "strength": f"{ratio:.3g}"}

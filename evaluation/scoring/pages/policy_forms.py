@@ -85,7 +85,7 @@ class PolicyForm(forms.Form):
             names["min_response_rate"], rules["min_response_rate"]
         )
         self.fields["trim"] = _percentage(
-            names["trim"], rules["trim"], 25, _("Rounded down: 5% of 19 ballots is none.")
+            names["trim"], rules["trim"], 25, _("Rounded down to whole ballots.")
         )
         self.fields["exclude_one_answer"] = forms.BooleanField(
             label=names["exclude_one_answer"],
@@ -119,7 +119,7 @@ class PolicyForm(forms.Form):
             (
                 names["rater_weights"],
                 _(
-                    "They add up to 100%. A group with 0 is shown beside the score. Where a group "
+                    "They add up to 100. A group with 0 is shown beside the score. Where a group "
                     "gave no rating, the others fill its share."
                 ),
                 list(wording.rater_names()),

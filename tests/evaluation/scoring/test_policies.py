@@ -161,6 +161,14 @@ def test_the_readiness_check_blocks_a_policy_that_no_longer_fits(cast):
     assert finding.message.endswith("“Lectures”. No weight is given for C.")
 
 
+def test_the_readiness_check_warns_of_a_weighted_group_that_is_never_asked(cast):
+    use_policy(cast, rater_weights={"student": 0.8, "peer": 0.2})
+    [finding] = check_policy(cast.campaign)
+    assert (finding.blocks, finding.message.endswith("Peers.")) == (False, True)
+    cast.campaign.choices.create(group="peer", questionnaire=cast.questionnaire)
+    assert check_policy(cast.campaign) == []
+
+
 def test_a_trial_shows_whose_grade_would_change_and_keeps_no_detail(cast):
     one_harsh = [[0] * 5] + [[4] * 5] * 5
     close_with(cast, {cast.teaching: one_harsh, cast.colleague_teaching: [[3] * 5] * 6})

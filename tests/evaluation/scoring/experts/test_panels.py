@@ -99,7 +99,7 @@ def test_an_expert_sees_cr_and_takes_the_suggestion_without_javascript(cast, pan
     for headers in (HTMX, {}):
         page = client.post(url, muddled, headers=headers).text
         assert "Inconsistent · CR 0.881" in page
-        assert "“Question Q2” matters more than “Question Q1”, by 8." in page
+        assert "“Question Q2” matters more than “Question Q1” (8 out of 9)." in page
     page = client.post(url, muddled | {"accept": 1}, follow=True).text
     assert "Consistent · CR 0.000" in page
     assert Comparison.objects.get().ratios == [1 / 8, 1 / 4, 2]
