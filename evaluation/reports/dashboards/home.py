@@ -1,0 +1,62 @@
+"""The office's home page."""
+
+from datetime import timedelta
+
+from django.db.models import Count, Exists, OuterRef
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from evaluation.reports.dashboards.next_steps import standing_of
+from evaluation.reports.models import Appeal, Publication
+from surveys.base.models import Job
+from surveys.base.paging import query_id
+from surveys.campaigns.models import Campaign
+from surveys.campaigns.response_rates import add_up, boxes_visible_to, department_rates
+from surveys.roster.access import SignedInRequest, allow
+from surveys.roster.models import Role, Term
+
+FAILURES_SHOWN_FOR = timedelta(days=14)
+OTHERS_SHOWN = 6
+
+
+def _in_view(campaigns: list[Campaign], asked: int | None) -> tuple[Term | None, Campaign | None]:
+    """The campaign asked for; else the one being rated; else wherever the newest term stands."""
+    if asked is not None:
+        chosen = [campaign for campaign in campaigns if campaign.pk == asked]
+        if not chosen:
+            raise Http404
+    else:
+        chosen = [campaign for campaign in campaigns if campaign.state == Campaign.State.OPEN]
+    if not chosen:
+        term = Term.objects.first()
+        chosen = [campaign for campaign in campaigns if campaign.term == term]
+        if not chosen:
+            return term, None
+    return chosen[0].term, chosen[0]
+
+
+@allow(Role.OFFICE)
+def office_home(request: SignedInRequest) -> HttpResponse:
+    published = Exists(Publication.objects.filter(campaign=OuterRef("pk")))
+    campaigns = list(Campaign.objects.select_related("term").annotate(is_published=published))
+    term, campaign = _in_view(list(campaigns), query_id(request, "campaign"))
+    context: dict[str, object] = {"term": term, "campaign": campaign}
+    if campaign and campaign.has_opened:
+        rates = department_rates(boxes_visible_to(request.user, campaign))
+        rates.sort(key=lambda department: department.totals.rate or 0)
+        context |= {"rates": rates, "totals": add_up(rates)}
+    if "HX-Request" in request.headers:
+        return render(request, "office/home/rates.html", context)
+
+    waiting = Appeal.objects.filter(state=Appeal.State.WAITING).order_by()
+    appeals = dict(waiting.values_list("result__analysis__run__campaign").annotate(Count("pk")))
+    since = timezone.now() - FAILURES_SHOWN_FOR
+    others = [other for other in campaigns if other != campaign]
+    context |= {
+        "standing": standing_of(term, campaign, appeals.get(campaign.pk, 0) if campaign else 0),
+        "appeals": sum(appeals.values()),
+        "failures": Job.objects.filter(state=Job.State.FAILED, finished_at__gte=since).count(),
+        "others": sorted(others, key=lambda other: other.is_published)[:OTHERS_SHOWN],
+    }
+    return render(request, "office/home/home.html", context)

@@ -1,0 +1,45 @@
+#import "/pdf/style.typ": *
+#show: paper.with(title: data.title, subtitle: data.subtitle, above: data.above, footer: data.footer)
+
+#let shades = ("#e39a4f", "#f3c794", "#fbe9d3", "#ffffff", "#e1edf7", "#b4d1ea", "#7fb0d9").map(rgb)
+
+#hint(data.facts.map(((name, value)) => [#name: #value]).join([ · ]))
+#if data.warning != "" { notice(data.warning, warning: true) }
+#if data.parts.len() == 0 { notice(data.empty) }
+
+#for (number, part) in data.parts.enumerate() {
+  if number > 0 { pagebreak() }
+  heading(part.title)
+  stats(part.stats)
+  par(part.lead.join(" "))
+  grid(
+    columns: (1fr, 1fr),
+    column-gutter: 14pt,
+    row-gutter: 14pt,
+    ..part.figures.map(shown => block(breakable: false, stack(
+      spacing: 6pt,
+      strong(shown.title),
+      chart(shown.chart, alt: shown.title),
+      hint(shown.note),
+    ))),
+  )
+  for listed in part.tables {
+    heading(level: 2, listed.title)
+    let columns = if listed.words == 2 { (auto, 1fr) + (auto,) * (listed.head.len() - 2) } else { auto }
+    figures-table(listed.head, listed.rows, words: listed.words, columns: columns)
+  }
+  heading(level: 2, part.heat.title)
+  block(sticky: true, hint(part.heat.note))
+  set text(size: 7.5pt)
+  for strip in part.heat.strips {
+    table(
+      columns: (34mm,) + (10mm,) * (strip.head.len() - 1),
+      align: (x, y) => horizon + if x == 0 { left } else { center },
+      inset: (x: 2pt, y: 4pt),
+      stroke: 0.7pt + white,
+      fill: (x, y) => if y > 0 { shades.at(strip.shades.at(y - 1).at(x) - 1) },
+      table.header(..strip.head.map(hint)),
+      ..strip.rows.flatten(),
+    )
+  }
+}
