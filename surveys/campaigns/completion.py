@@ -27,16 +27,13 @@ def students_visible_to(viewer: Person, campaign: Campaign) -> QuerySet[Any]:
     "Finished" says that a student has answered for every one of their teachers, so it is hidden
     from those teachers. It is hidden inside the query, so that no filter or order can reveal it.
     """
-    invitations = Invitation.objects.filter(box__campaign=campaign)
-    theirs = invitations.filter(student=OuterRef("pk"))
-    taught = invitations.filter(box__teaching__section__teachings__teacher=viewer)
+    theirs = Invitation.objects.filter(box__campaign=campaign, student=OuterRef("pk"))
+    taught = campaign.boxes.filter(teaching__section__teachings__teacher=viewer)
     students = Person.objects.filter(Exists(theirs)) if viewer.is_office else Person.objects.none()
     return students.annotate(
         finished=Case(
-            When(pk__in=taught.values("student"), then=None),
-            When(
-                pk__in=invitations.filter(state=Invitation.State.OPEN).values("student"), then=False
-            ),
+            When(Exists(theirs.filter(box__in=taught)), then=None),
+            When(Exists(theirs.filter(state=Invitation.State.OPEN)), then=False),
             default=True,
             output_field=BooleanField(null=True),
         )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
@@ -125,7 +126,11 @@ def give_rating(rater: Person, box_id: int, ballot: Ballot) -> None:
         raise NotTakingBallots
     layout = frozen_layout(task.questionnaire_id)
     check_ballot(layout, ballot)
-    whose = {"campaign": task.box.campaign, "teaching": task.box.teaching, "rater": rater}
+    whose: dict[str, Any] = {
+        "campaign": task.box.campaign,
+        "teaching": task.box.teaching,
+        "rater": rater,
+    }
     rating = {
         "group": task.group,
         "questionnaire_id": task.questionnaire_id,

@@ -52,8 +52,8 @@ def check_sections(campaign: Campaign) -> Iterator[Finding]:
 
 
 def _class_sizes(term_id: int) -> dict[int, int]:
-    enrolments = Enrolment.objects.filter(section__term=term_id, section__left_out=False).exclude(
-        student__in=Person.objects.filter(is_active=False)
+    enrolments = Enrolment.objects.filter(
+        section__term=term_id, section__left_out=False, student__is_active=True
     )
     sizes = dict(enrolments.values_list("section").annotate(Count("pk")))
     # Only merged sections can list a student twice, and counting distinct students is slow.
