@@ -87,8 +87,6 @@ INSTALLED_APPS = [
     "django.forms",
     "django_htmx",
     "rest_framework",
-    "django_filters",
-    "drf_spectacular",
     "drf_spectacular_sidecar",
     "surveys.base",
     "surveys.roster",
@@ -158,9 +156,9 @@ EMAIL_HOST = env("PINGJIAO_SMTP_HOST", "")
 EMAIL_PORT = int(env("PINGJIAO_SMTP_PORT") or 587)
 EMAIL_HOST_USER = env("PINGJIAO_SMTP_USER", "")
 EMAIL_HOST_PASSWORD = env("PINGJIAO_SMTP_PASSWORD", "")
-_smtp_security = env("PINGJIAO_SMTP_SECURITY") or ("ssl" if EMAIL_PORT == 465 else "starttls")
-EMAIL_USE_SSL = _smtp_security == "ssl"
-EMAIL_USE_TLS = _smtp_security not in ("ssl", "none")
+_smtp_security = env("PINGJIAO_SMTP_SECURITY", "").lower()
+EMAIL_USE_SSL = _smtp_security == "ssl" if _smtp_security else EMAIL_PORT == 465
+EMAIL_USE_TLS = not EMAIL_USE_SSL and _smtp_security != "none"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env("PINGJIAO_MAIL_FROM") or f"pingjiao@{ALLOWED_HOSTS[0]}"
 

@@ -1,8 +1,9 @@
 """Removing old versions of boxes from the disk: two in a row would show one student's ballot."""
 
 import time
+from contextlib import suppress
 
-from django.db import OperationalError, connection
+from django.db import OperationalError, ProgrammingError, connection
 from django.utils.translation import gettext as _
 
 from surveys.base.attempts import Attempt
@@ -50,6 +51,14 @@ def _scrub_postgresql() -> bool:
             return False
         finally:
             cursor.execute("RESET lock_timeout")
+        # The write-ahead log holds old versions too. Filling up its current file lets the next
+        # checkpoint delete it, unless the server keeps such files to write over them later.
+        with suppress(ProgrammingError):  # a hosted server may forbid this
+            cursor.execute(
+                "SELECT pg_logical_emit_message(false, 'pingjiao', repeat(' ', setting::int))"
+                " FROM pg_settings WHERE name = 'wal_segment_size'"
+                " AND current_setting('wal_recycle') = 'off'"
+            )
     return True
 
 

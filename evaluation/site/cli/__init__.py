@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from evaluation.site import __version__
 from surveys.base.errors import Refused
 
 # Written out here, so that `pingjiao --help` imports none of them.
@@ -52,6 +53,6 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="pingjiao")
+@click.version_option(__version__)
 def main() -> None:
     """Pingjiao: anonymous teaching evaluation, with scores that can be explained."""

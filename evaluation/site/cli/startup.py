@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from evaluation.site.home import is_embedded, prepare_home
+from evaluation.site.home import database_file, home_folder, is_embedded, prepare_home
 from evaluation.site.safeguards import (
     refuse_missing_broker,
     refuse_superuser,
@@ -43,6 +43,12 @@ def set_up_site(*, migrate: bool = False, demo: bool = False) -> None:
         if not (migrate or is_embedded()):
             raise Refused("The database's tables are missing or old. Run `pingjiao migrate`.")
         call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def refuse_missing_site() -> None:
+    """Or a scheduled job with the wrong environment would back up a new, empty site for ever."""
+    if not apps.ready and is_embedded() and not database_file().exists():
+        raise Refused(f"There is no site in {home_folder()}. Set PINGJIAO_HOME or DATABASE_URL.")
 
 
 def set_up_background_process() -> None:

@@ -15,7 +15,7 @@ from evaluation.site.serving.workers import (
 )
 from surveys.base.jobs import JOBS_QUEUE, MAIL_QUEUE
 
-MOST_REQUEST_BYTES = 256 * 2**20
+MOST_REQUEST_BYTES = 110 * 2**20  # the largest upload, and its form
 
 
 def serve_embedded(listener: socket.socket) -> None:
@@ -32,6 +32,7 @@ def serve_embedded(listener: socket.socket) -> None:
         connection_limit=900,
         asyncore_use_poll=True,
         max_request_body_size=MOST_REQUEST_BYTES,
+        inbuf_overflow=MOST_REQUEST_BYTES,  # an upload may pair names with answers: not to disk
         clear_untrusted_proxy_headers=False,  # Django reads X-Forwarded-Proto, if told to
         ident="",
         _quiet=True,

@@ -11,6 +11,7 @@ from typing import Any
 
 from celery import signals
 from django.db import connections
+from kombu.exceptions import OperationalError
 
 from evaluation.site.celery import app, build_app
 from surveys.base.jobs import JOBS_QUEUE, MAIL_QUEUE
@@ -28,6 +29,15 @@ def _keep_the_sites_logging(**arguments: Any) -> None:
 
 def _node_name(part: str) -> str:
     return f"{part}@{socket.gethostname()}-{os.getpid()}"
+
+
+def answers_here(part: str) -> bool:
+    """Whether a worker or beat on this machine is taking messages from the broker."""
+    name = f"{part}@{socket.gethostname()}-*"
+    try:
+        return bool(app.control.ping(timeout=15, limit=1, pattern=name, matcher="glob"))
+    except OperationalError:
+        return False
 
 
 def run_worker_processes(count: int) -> int:

@@ -1,0 +1,1 @@
+"""A backup is gzipped JSON Lines; docs/backup.md describes the format."""
