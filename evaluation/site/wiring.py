@@ -17,6 +17,7 @@ JOB_HANDLERS = {
     "import-ratings": "surveys.campaigns.ratings.jobs.import_in_job",
     "analyse-table": "evaluation.scoring.studies.execution.analyse_in_job",
     "archive-reports": "evaluation.reports.archive.build_archive",
+    "push-roster": "evaluation.site.api.pushing.push_in_job",
 }
 
 SWEEP_STEPS = [
