@@ -18,6 +18,8 @@ urlpatterns = [
     path("system/audit/", system.audit_trail, name="audit"),
     path("system/university/", system.campus_details, name="campus"),
     path("demo/sign-in/", sign_in_as, name="demo-sign-in"),
+    path("system/api/", include("evaluation.site.api.pages")),
+    path("api/v1/", include("evaluation.site.api.urls")),
     path("rate/", include("surveys.campaigns.student.urls")),
     path("", include("surveys.roster.sign_in.urls")),
     path("", include("surveys.roster.urls")),

@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone, translation
 
+from evaluation.reports.comments.screening import screen_comments
 from evaluation.site.demo import words
 from evaluation.site.demo.ratings import Raters
+from evaluation.site.demo.results import Office
 from evaluation.site.demo.university import Size, University
 from models_engine.scales import Wording
 from surveys.base.campus import describe_campus
@@ -84,8 +86,14 @@ def build_demo() -> None:
     language = "zh-hans" if chinese else "en"
     with timezone.override(ZONE), translation.override(language):
         demo = Demo(Size(), language)
-        for terms_ago in (3, 2, 1):
-            demo.closed_campaign(terms_ago)
+        office = Office(demo.university)
+        office.agree_on_policy(demo.lectures)
+        first, second, waiting = (demo.closed_campaign(terms_ago) for terms_ago in (3, 2, 1))
+        office.publish(first)
+        office.backdate(first)
+        office.correct_after_appeal(office.publish(second))
+        office.backdate(second, keep_appeals_open=True)
+        screen_comments(waiting)
         current = demo.opened_campaign(0)
         demo.raters.vote(current, 0.45, abstaining=demo.university.students[0])
         demo.raters.visit(current, demo.visits, finish=False)

@@ -21,7 +21,7 @@ class Raters:
         # In steps of the scale. A teacher keeps their level and their strengths from term to term.
         count = len(university.teachers)
         department = random.normal(0, 0.1, len(university.departments))
-        levels = 0.35 - random.gamma(3, 0.2, count) + np.resize(department, count)
+        levels = 0.3 - random.gamma(2, 0.36, count) + np.resize(department, count)
         self.level = dict(zip(university.teachers, levels, strict=True))
         self.strengths = dict(
             zip(university.teachers, random.normal(0, 0.18, (count, 64)), strict=True)

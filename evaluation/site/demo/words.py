@@ -84,6 +84,24 @@ ADVICE = _wordings(
     "Write to me: student@example.edu|请联系我：student@example.edu",
 )
 
+POLICY = Wording("University rules", "学校评分规则")
+PROPOSAL = Wording("Proposal: supervisors and a quota", "草案：督导加权与优秀比例")
+WRONG_TEACHER = Wording(
+    "I was on leave that term, and a colleague taught this section.",
+    "该学期我在休假，这个教学班由同事代课。",
+)
+CORRECTION = Wording(
+    "One section was rated under the wrong teacher's name.", "有一个教学班的任课教师登记有误。"
+)
+ROOM_CHANGED = Wording(
+    "The class was moved twice, and had no projector for five weeks.",
+    "该班两次更换教室，有五周没有投影设备。",
+)
+PLAN = Wording(
+    "Next term I will post the slides a day early and slow down in the last three weeks.",
+    "下学期我会提前一天发布课件，并放慢最后三周的进度。",
+)
+
 
 def person_name(index: int, language: str) -> str:
     # The stride visits all 8,000 combinations before it repeats one.

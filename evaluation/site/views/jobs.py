@@ -18,6 +18,11 @@ def jobs_visible_to(person: Person) -> QuerySet[Job]:
     return jobs if person.has_role(Role.OFFICE, Role.ADMIN) else jobs.filter(owner=person)
 
 
+def jobs_cancellable_by(person: Person) -> QuerySet[Job]:
+    """Never the site's own jobs: one of them protects students' anonymity."""
+    return jobs_visible_to(person).exclude(owner=None)
+
+
 @allow(Role.OFFICE, Role.ADMIN)
 def job_list(request: SignedInRequest) -> HttpResponse:
     jobs = jobs_visible_to(request.user).exclude(kind=SEND_MAIL, state=Job.State.DONE)
@@ -40,8 +45,7 @@ def job_page(request: SignedInRequest, job_id: int) -> HttpResponse:
 @allow()
 @require_POST
 def cancel(request: SignedInRequest, job_id: int) -> HttpResponse:
-    # Nobody cancels the site's own jobs: one of them protects students' anonymity.
-    cancel_job(get_object_or_404(jobs_visible_to(request.user).exclude(owner=None), pk=job_id))
+    cancel_job(get_object_or_404(jobs_cancellable_by(request.user), pk=job_id))
     return redirect("job", job_id)
 
 
