@@ -41,11 +41,16 @@ Preview = dict[str, Any]
 
 @transaction.atomic
 def upload_roster(files: Sequence[tuple[str, bytes]], term: str, by: Person) -> Job:
+    return _start_check({"files": store_upload(files), "term": term}, by)
+
+
+def store_upload(files: Sequence[tuple[str, bytes]]) -> list[str]:
+    """Keep (name, content) files for a job, whose payload lists these ids under "files"."""
     if len(files) > MOST_FILES:
         raise Refused(_("Upload at most %(limit)s files at a time.") % {"limit": MOST_FILES})
     UPLOAD_LIMITS.check_bytes(sum(len(content) for _name, content in files))
     stored = [StoredFile.objects.create(name=name, content=content) for name, content in files]
-    return _start_check({"files": [str(one.pk) for one in stored], "term": term}, by)
+    return [str(one.pk) for one in stored]
 
 
 @transaction.atomic
@@ -75,7 +80,7 @@ def start_import(preview: Preview, mode: Mode, by: Person) -> Job:
     return start_job(IMPORT_ROSTER, title, {**payload, "mode": mode, "dropping": dropping}, by)
 
 
-def _read(attempt: Attempt) -> list[Table]:
+def read_upload(attempt: Attempt) -> list[Table]:
     attempt.progress(0.05, _("Reading the file"))
     ids = attempt.job.payload["files"]
     stored = {str(one.pk): one for one in StoredFile.objects.filter(pk__in=ids)}
@@ -91,7 +96,7 @@ def _read(attempt: Attempt) -> list[Table]:
 def check_upload(attempt: Attempt) -> None:
     payload = attempt.job.payload
     try:
-        preview = _preview(_read(attempt), payload)
+        preview = _preview(read_upload(attempt), payload)
     except Refused as refusal:
         preview = {"unreadable": str(refusal), "files": []}
     with attempt.finishing() as outcome:
@@ -131,7 +136,7 @@ def _preview(tables: list[Table], payload: dict[str, Any]) -> Preview:
 
 def import_upload(attempt: Attempt) -> None:
     payload = attempt.job.payload
-    tables = _read(attempt)
+    tables = read_upload(attempt)
     roster = read_roster(listings_of(tables, payload["mappings"]), payload["asked_term"])
     attempt.progress(0.55, _("Storing the roster"))
     with attempt.finishing() as outcome:
