@@ -33,10 +33,7 @@ def score_campaign(attempt: Attempt) -> None:
         for analysis in analyses:
             analysis.store()
         Run.objects.filter(pk=run.pk).update(finished_at=timezone.now())
-        try:
-            outcome["url"] = reverse("trial" if run.trial else "dashboard", args=[run.pk])
-        except Exception:
-            outcome["url"] = f"/results/{run.pk}/"
+        outcome["url"] = reverse("trial" if run.trial else "dashboard", args=[run.pk])
 
 
 def _analyse(run: Run, questionnaire: Questionnaire, progress: Progress) -> Prepared:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils import timezone
 
 from evaluation.scoring import execution
@@ -77,7 +78,7 @@ def test_a_run_stores_scores_and_leads_to_the_dashboard(cast):
     assert (withheld.status, withheld.n, withheld.score) == ("withheld", 4, None)
     assert withheld.detail == {}
     assert run.finished_at
-    assert str(run.pk) in run.job.outcome["url"]
+    assert run.job.outcome == {"url": reverse("dashboard", args=[run.pk])}
 
 
 def test_an_open_campaign_cannot_run_and_a_run_one_cannot_reopen(cast):

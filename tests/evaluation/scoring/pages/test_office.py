@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils.html import escape
 
 from evaluation.scoring.campaign_policy import policy_of
 from evaluation.scoring.models import Policy, Run
@@ -54,6 +55,9 @@ def test_the_run_button_starts_one_run_and_the_tab_follows_it(cast, office):
     for route, pk in [("dashboard", run.pk), ("run-models", run.pk)]:
         assert reverse(route, args=[pk]) in page
     assert "SOM: As published" in page
+    comparison = f"{reverse('run-compare')}?first={run.pk}&second={run_of(cast).pk}"
+    assert escape(comparison) in office.get(url).text
+    assert office.get(comparison).context["first"] == run
 
 
 @pytest.mark.parametrize("bad", [{"seed": "-1"}, {"bp": "x"}, {"reuses": "9"}, {"tiers": "1e99"}])
