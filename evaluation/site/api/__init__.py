@@ -1,0 +1,1 @@
+"""The REST API. It calls the same functions and permission rules as the pages."""

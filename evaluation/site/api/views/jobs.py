@@ -1,0 +1,76 @@
+"""Following long work."""
+
+from django.conf import settings
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from evaluation.site.api.endpoints import Endpoint
+from evaluation.site.api.fields import Shape
+from evaluation.site.views.jobs import jobs_cancellable_by, jobs_visible_to
+from surveys.base import models
+from surveys.base.errors import Refused
+from surveys.base.jobs import cancel_job, retry_job
+
+
+class Job(Shape):
+    id = serializers.IntegerField()
+    kind = serializers.CharField()
+    title = serializers.CharField()
+    state = serializers.ChoiceField(models.Job.State.choices)
+    percent = serializers.IntegerField()
+    stage = serializers.CharField()
+    error = serializers.CharField(help_text="Why it failed.")
+    result = serializers.JSONField(
+        source="outcome.result", allow_null=True, help_text="For a roster, a `RosterSummary`."
+    )
+    created_at = serializers.DateTimeField()
+    finished_at = serializers.DateTimeField(allow_null=True)
+
+
+def accepted(job: models.Job) -> Response:
+    where = settings.SITE_URL + reverse("api-job", args=[job.pk])
+    return Response(Job(job).data, status=202, headers={"Location": where})
+
+
+def cancel(job: models.Job) -> None:
+    if not cancel_job(job):
+        raise Refused(_("This job has already ended."))
+    job.refresh_from_db()
+
+
+class OneJob(Endpoint):
+    roles = ()
+
+    @extend_schema(responses=Job)
+    def get(self, request: Request, job_id: int) -> Response:
+        """Follow a job."""
+        return Response(Job(get_object_or_404(jobs_visible_to(self.person), pk=job_id)).data)
+
+
+class CancelJob(Endpoint):
+    roles = ()
+
+    @extend_schema(request=None, responses=Job)
+    def post(self, request: Request, job_id: int) -> Response:
+        """Cancel a job, which then stores nothing."""
+        job = get_object_or_404(jobs_cancellable_by(self.person), pk=job_id)
+        cancel(job)
+        return Response(Job(job).data)
+
+
+class RetryJob(Endpoint):
+    roles = ()
+
+    @extend_schema(request=None, responses={202: Job})
+    def post(self, request: Request, job_id: int) -> Response:
+        """Try a failed job again."""
+        job = get_object_or_404(jobs_visible_to(self.person), pk=job_id)
+        if not retry_job(job):
+            raise Refused(_("Only a job that has failed can be tried again."))
+        job.refresh_from_db()
+        return accepted(job)

@@ -1,0 +1,66 @@
+"""How a campaign is going. Counts only."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+
+from evaluation.site.api.endpoints import Listing
+from evaluation.site.api.fields import Id, Named, PersonName, Shape
+from evaluation.site.api.views.terms import Teaching
+from surveys.campaigns.completion import students_visible_to
+from surveys.campaigns.models import Campaign
+from surveys.campaigns.office.requests import PERSON_WORDS, held_campaign, teaching_words
+from surveys.campaigns.response_rates import DEPARTMENT, RATE, boxes_visible_to
+from surveys.roster.models import Role
+
+
+class ResponseRate(Shape):
+    teaching = Teaching()
+    invited = serializers.IntegerField()
+    ballots = serializers.IntegerField()
+    rate = serializers.FloatField(allow_null=True)
+
+
+class Student(PersonName):
+    department = Named(allow_null=True)
+    finished = serializers.BooleanField(
+        allow_null=True, help_text="Null for the caller's own students."
+    )
+
+
+class ResponseRates(Listing):
+    """Count the ballots of each teaching.
+
+    A head gets their own departments.
+    """
+
+    roles = (Role.OFFICE, Role.HEAD)
+    shape = ResponseRate
+    filters = {"department": Id(source=DEPARTMENT, required=False)}
+    searched = teaching_words("teaching__")
+    sorts = {"id": "pk", "rate": "rate", "ballots": "ballots", "invited": "invited"}
+
+    def rows(self, **ids: int) -> QuerySet[Any]:
+        boxes = boxes_visible_to(self.person, get_object_or_404(Campaign, pk=ids["campaign_id"]))
+        return boxes.annotate(rate=RATE).select_related("teaching__teacher", DEPARTMENT)
+
+
+class Completion(Listing):
+    """Say which students have finished everything."""
+
+    shape = Student
+    filters = {
+        "finished": serializers.BooleanField(required=False),
+        "number": serializers.CharField(
+            source="number__iexact", required=False, help_text="A student ID."
+        ),
+        "department": Id(required=False),
+    }
+    searched = PERSON_WORDS
+    sorts = {"number": "number", "name": "name"}
+
+    def rows(self, **ids: int) -> QuerySet[Any]:
+        students = students_visible_to(self.person, held_campaign(ids["campaign_id"]))
+        return students.select_related("department")
