@@ -280,6 +280,60 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="TableStudy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("size", models.PositiveIntegerField()),
+                ("plan", models.JSONField()),
+                ("rules", models.JSONField()),
+                ("settings", models.JSONField()),
+                ("source", models.BinaryField()),
+                ("account", models.JSONField(null=True)),
+                ("summary", models.JSONField(null=True)),
+                ("workbook", models.BinaryField(default=b"")),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="base.job"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StudyRow",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("rank", models.PositiveIntegerField(null=True)),
+                ("score", models.FloatField(null=True)),
+                ("grade", models.PositiveSmallIntegerField(null=True)),
+                ("tier", models.PositiveSmallIntegerField(null=True)),
+                ("relative_bp", models.FloatField(null=True)),
+                ("eda_bp", models.FloatField(null=True)),
+                ("group_scores", models.JSONField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rows",
+                        to="scoring.tablestudy",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="TeachingResult",
             fields=[
                 (
