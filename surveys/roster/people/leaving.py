@@ -31,6 +31,7 @@ def _shut_out(actor: Person, person: Person) -> Person:
     person.is_active = False
     person.save()
     person.sign_in_tokens.all().delete()
+    person.api_tokens.all().delete()
     _refresh_invitations(person)
     return person
 
