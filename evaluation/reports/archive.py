@@ -1,8 +1,10 @@
 """All of a run's reports as one ZIP, made by a job and stored in parts to bound memory."""
 
+import os
 import re
 from collections.abc import Iterator
-from zipfile import ZipFile
+from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,6 +13,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext
 
+from evaluation.reports.blocks import Document
 from evaluation.reports.teacher.building import build_reports, readable_results
 from evaluation.reports.teacher.document import document_pdf, report_document
 from evaluation.reports.teacher.report import Report
@@ -25,6 +28,7 @@ from surveys.roster.models import Department, Person
 
 ARCHIVE_REPORTS = "archive-reports"
 BATCH = 100
+MOST_THREADS = 4  # typst works outside the GIL
 PART_BYTES = 8 * 2**20
 
 
@@ -82,15 +86,25 @@ def build_archive(attempt: Attempt) -> None:
     results = _results(job.owner, job.payload["run"], job.payload["department"])
     ids = list(results.order_by("teacher", "pk").values_list("pk", flat=True))
     departments, parts = departments_overseen_by(job.owner), _Parts(job)
-    stage = _("Making the PDFs")
+    stage, language = _("Making the PDFs"), job.payload["language"]
+
+    def compiled(document: Document) -> bytes:
+        with translation.override(language):
+            return document_pdf(document)
+
     try:
-        # Stored, not deflated: a PDF is compressed already.
-        with ZipFile(parts, "w") as archive, translation.override(job.payload["language"]):
+        with (
+            ZipFile(parts, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+            ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads,
+            translation.override(language),
+        ):
             for start in range(0, len(ids), BATCH):
+                attempt.progress(start / len(ids), stage)
                 batch = list(results.filter(pk__in=ids[start : start + BATCH]))
-                for done, report in enumerate(build_reports(batch, departments), start):
-                    attempt.progress(done / len(ids), stage)
-                    archive.writestr(_path(report), document_pdf(report_document(report)))
+                reports = build_reports(batch, departments)
+                pdfs = threads.map(compiled, [report_document(report) for report in reports])
+                for report, pdf in zip(reports, pdfs, strict=True):
+                    archive.writestr(_path(report), pdf)
         ready = ngettext(
             "The ZIP has %(count)s report. It is kept for a day.",
             "The ZIP has %(count)s reports. It is kept for a day.",

@@ -128,7 +128,7 @@ def score_strip(
     if reference:
         x = axis.across(reference[1], 2)
         parts += [
-            _line(x, 22, x, 52, CONTRAST, 2),
+            _line(x, 22, x, 50, CONTRAST, 2),
             _line(x, 89, x, 97, CONTRAST, 2),
             _text(x, 110, reference[0], "#9a4a10", _towards_middle(x)),
         ]

@@ -100,6 +100,11 @@ def _answers(figures: Figures) -> Iterator[Block]:
             mean = _("No data") if item.mean is None else figure(item.mean)
             rows.append(Row([item.name, bar, *map(str, counts), mean]))
     yield Table(_("Number of students who gave each answer"), columns, rows)
+    if figures.left_out:
+        text = _(
+            "The counts cover all ballots. The means omit the %(count)s that the rules leave out."
+        )
+        yield Text(text % {"count": figures.left_out}, "hint")
     if figures.overall is not None:
         text = _("The overall question, which is not part of the weighted mean, averaged %(mean)s.")
         yield Text(text % {"mean": figure(figures.overall)}, "hint")

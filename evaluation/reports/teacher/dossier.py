@@ -16,7 +16,7 @@ from evaluation.reports.teacher.document import joined, partial_note
 from evaluation.reports.teacher.history import Past, as_published, histories_of, trend_of
 from evaluation.reports.teacher.summary import day
 from evaluation.reports.teacher.trend import trend_blocks
-from evaluation.reports.teacher.working import grade_name
+from evaluation.reports.teacher.working import grade_name, is_capped
 from evaluation.reports.visibility import current_publications, reports_visible_to
 from evaluation.scoring.models import TeachingResult
 from surveys.base.audit import record
@@ -79,7 +79,7 @@ def read_dossier(
         record(viewer, action, person=teacher)
     number = "" if teacher.is_erased else teacher.number
     document = Document(
-        above=joined(campus().name, _("Teaching dossier")),
+        above=campus().name,
         title=str(teacher),
         subtitle=joined(_("Teaching dossier"), number, str(teacher.department or "")),
         footer=joined(str(teacher), _("As of %(date)s") % {"date": day(timezone.now())}),
@@ -112,6 +112,7 @@ def _teaching(result: TeachingResult) -> Row:
     grade = joined(
         result.get_status_display() if result.score is None else "",
         grade_name(result.analysis, result.grade),
+        _("Lowered by a quota") if is_capped(result) else "",
         _("Borderline") if result.borderline else "",
         _("Low response") if result.low_response else "",
     )

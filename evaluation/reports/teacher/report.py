@@ -82,10 +82,12 @@ class Figures:
     highest: float
     grade: str  # blank if none was given
     borderline: bool
+    capped: bool  # a quota lowered the grade
     grading: list[str]  # sentences that lead from the score to the grade
     bands: list[Band]  # best first
     references: list[Reference]  # nearest first
     one_answer: int
+    left_out: int  # ballots that the rules excluded or trimmed
     overall: float | None
     options: list[str]  # best first
     items: list[ItemFigures]

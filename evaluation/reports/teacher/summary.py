@@ -62,8 +62,8 @@ def in_short(report: Report, figures: Figures) -> Iterator[Block]:
     }
     yield _stats(report, figures)
     score = _(
-        "This teaching scored %(score)s on a scale from %(lowest)s to %(highest)s. With other "
-        "students answering, it would very likely have scored between %(low)s and %(high)s."
+        "This teaching scored %(score)s on a scale from %(lowest)s to %(highest)s. Allowing for "
+        "chance, its true score very likely lies between %(low)s and %(high)s."
     )
     yield Text(score % names, "lead")
     yield Text(_verdict(figures), "lead")
@@ -71,7 +71,7 @@ def in_short(report: Report, figures: Figures) -> Iterator[Block]:
     if figures.borderline:
         text = _("The grade is borderline: the interval reaches into another grade.")
         yield Text(text, "notice")
-    if len(figures.grading) > 1 or not figures.grade:
+    if figures.capped or not figures.grade:
         yield Text(" ".join(figures.grading), "notice")
     if report.low_response:
         text = _(

@@ -93,6 +93,13 @@ def bands_of(analysis: Analysis, scale: Scale) -> list[Band]:
     ]
 
 
+def is_capped(result: TeachingResult) -> bool:
+    """Whether a quota gave a lower grade than the score earns."""
+    if result.grade is None or result.score is None:
+        return False
+    return engine.grade_of(result.score, result.analysis.cutoffs) != result.grade
+
+
 def grading_of(result: TeachingResult) -> list[str]:
     analysis, score = result.analysis, result.score or 0.0
     if result.grade is None:
@@ -104,7 +111,7 @@ def grading_of(result: TeachingResult) -> list[str]:
         "grade": grade_name(analysis, result.grade),
     }
     sentences = [_("By the cut-offs, a score of %(score)s is “%(earned)s”.") % names]
-    if earned != result.grade:
+    if is_capped(result):
         sentences.append(
             _(
                 "A quota limits how many teachings in a department can have that grade, so this "
@@ -112,12 +119,7 @@ def grading_of(result: TeachingResult) -> list[str]:
             )
             % names
         )
-    if result.quota_luck is not None:
-        sentences.append(
-            _(
-                "Grades are subject to a quota. The chance that this one is down to luck, and the "
-                "teaching deserves another, is about %(chance)s."
-            )
-            % {"chance": f"{result.quota_luck:.0%}"}
-        )
+    if (luck := result.quota_luck) is not None:
+        sentence = _("The chance that the grade under the quota is down to luck is %(chance)s.")
+        sentences.append(sentence % {"chance": f"{luck:.0%}" if luck >= 0.01 else "< 1%"})
     return sentences
