@@ -139,6 +139,8 @@ def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
         field = field.target_field
     if isinstance(field, _AS_WRITTEN):
         return None
+    if isinstance(field, models.BinaryField):
+        return field.to_python
     return lambda value: field.get_db_prep_save(field.to_python(value), connection)
 
 
