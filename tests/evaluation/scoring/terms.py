@@ -1,5 +1,8 @@
 """Closed campaigns with chosen ballots, and their runs."""
 
+import numpy as np
+from django.utils import timezone
+
 from evaluation.scoring.campaign_policy import choose_policy
 from evaluation.scoring.models import TeachingResult
 from evaluation.scoring.policies import create_policy
@@ -8,9 +11,11 @@ from models_engine.rules import ModelSettings
 from surveys.campaigns.ballot_box import pack_answers
 from surveys.campaigns.lifecycle import close_campaign
 from surveys.indicators.layout import Layout
+from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Person, Section, Teaching
 from tests.cast import item, work_off
 
+ALL_MODELS = ModelSettings()
 QUICK = ModelSettings(learners=False)
 #: Six ballots on the cast's questionnaire, whose items average 4.25.
 MIXED = [[4, 3, 2, 4, 3], [1, 3, 2, 4, 2], [4, 4, 4, 4, 4]] * 2
@@ -98,3 +103,26 @@ def everything(run):
         )
         for analysis in run.analyses.order_by("questionnaire_id")
     ]
+
+
+def random_term(cast, teachings=12, width=5):
+    rng = np.random.default_rng(1)
+    return {
+        teaching: (rng.normal(3, 0.5) + rng.normal(0, 0.8, (8, width)))
+        .round()
+        .clip(0, 4)
+        .astype(int)
+        for teaching in more_teachings(cast, teachings)
+    }
+
+
+def supervise(cast, teaching, layout, codes, group="supervisor", rater=None):
+    questionnaire = Questionnaire.objects.create(name=group, definition=layout.to_data())
+    return cast.campaign.assignments.create(
+        teaching=teaching,
+        rater=rater or cast.observer,
+        group=group,
+        questionnaire=questionnaire,
+        answers=bytes(codes),
+        submitted_at=timezone.now(),
+    )
