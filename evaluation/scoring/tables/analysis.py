@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 import models_engine
-from models_engine.notes import EngineError
+from evaluation.scoring.wording import refusing_engine_errors
 from models_engine.result import Result
 from models_engine.rules import ModelSettings, Rules
 from models_engine.scales import SCALES, Scale
@@ -41,12 +41,24 @@ def analyze_table(
     progress: Callable[[float, str], None] | None = None,
 ) -> Analysis:
     """Run the whole pipeline. Experts' weights go in `rules`, by group name or item header."""
-    rules, settings = rules or Rules(), settings or ModelSettings()
     study, keys, warnings = build_study(table, plan)
-    try:
+    return analyze_study(
+        study, keys, warnings, plan, rules or Rules(), settings or ModelSettings(), progress
+    )
+
+
+def analyze_study(
+    study: Study,
+    keys: Keys,
+    warnings: list[str],
+    plan: TablePlan,
+    rules: Rules,
+    settings: ModelSettings,
+    progress: Callable[[float, str], None] | None = None,
+) -> Analysis:
+    """The same, from what `build_study` gave."""
+    with refusing_engine_errors():
         result = models_engine.score_study(study, rules, settings, progress)
-    except EngineError as error:
-        raise Refused(str(error)) from error
     return Analysis(plan, rules, settings, len(study.answers), keys, warnings, result)
 
 

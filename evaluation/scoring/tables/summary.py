@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 from unicodedata import east_asian_width
 
+from evaluation.scoring.wording import model_names
 from surveys.base.errors import gettext as _
 
-from .wording import findings, in_english, key_titles, model_names
+from .wording import findings, key_titles
 
 _ENDS = 20  # of a long list, this many of the best and of the worst subjects
 _WIDTH = 100
@@ -22,7 +23,7 @@ def summary_text(data: dict[str, Any]) -> str:
         _scores(data),
         _weights(data),
         _validation(data),
-        _wrapped(findings(data, in_english)),
+        _wrapped(findings(data)),
     ]
     return "\n\n".join(filter(None, parts))
 

@@ -2,20 +2,21 @@
 
 from typing import Any
 
+from evaluation.scoring.wording import model_names
 from surveys.base.errors import gettext as _
 from surveys.base.sheets import Column, Sheet, write_workbook
 
-from .wording import Say, findings, in_english, key_titles, model_names
+from .wording import findings, key_titles
 
 
-def analysis_workbook(data: dict[str, Any], say: Say = in_english) -> bytes:
-    """`data` is from `analysis_data`; `say` can translate the engine's notes."""
+def analysis_workbook(data: dict[str, Any]) -> bytes:
+    """`data` is from `analysis_data`."""
     sheets = [_scores(data), _item_means(data), _weights(data)]
     if data["validation"]:
         sheets.append(_validation(data))
     if data["som"]:
         sheets.append(_tiers(data))
-    return write_workbook([*sheets, _about(data, say)])
+    return write_workbook([*sheets, _about(data)])
 
 
 def _scores(data: dict[str, Any]) -> Sheet:
@@ -132,7 +133,7 @@ def _tiers(data: dict[str, Any]) -> Sheet:
     return Sheet(_("Tiers"), columns, rows, 1)
 
 
-def _about(data: dict[str, Any], say: Say) -> Sheet:
+def _about(data: dict[str, Any]) -> Sheet:
     facts = [
         (_("Rows analysed"), data["rows"]),
         (_("Scale"), data["scale"]),
@@ -141,7 +142,7 @@ def _about(data: dict[str, Any], say: Say) -> Sheet:
         (_("Grade cut-offs"), ", ".join(f"{cutoff:g}" for cutoff in data["cutoffs"]) or None),
         (_("Cronbach's α"), data["reliability"].get("alpha")),
         (_("Seed"), data["seed"]),
-        *((_("Note"), text) for text in (*data["assumptions"], *findings(data, say))),
+        *((_("Note"), text) for text in (*data["assumptions"], *findings(data))),
     ]
     rows = [fact for fact in facts if fact[1] is not None]
     return Sheet(_("About"), [_("Name"), Column(_("Value"), width=100, wrap=True)], rows)

@@ -80,7 +80,10 @@ def read_batch(
     group = [mapping.teacher, mapping.section, *filter(None, [mapping.course])]
     ballots = read_ballots(table, mapping, layout.scale, group)
     comments = [sorted((prompts[at], text) for at, text in some) for some in ballots.comments]
-    questionnaire_id = questionnaire.pk if questionnaire else None
     return Batch(
-        destination, mapping, layout, questionnaire_id, replace(ballots, comments=comments)
+        destination,
+        replace(mapping, overrides={}),  # they quote cells, and have done their work
+        layout,
+        questionnaire.pk if questionnaire else None,
+        replace(ballots, comments=comments),
     )

@@ -1,0 +1,1 @@
+"""Table studies: the models on any table of measured indicators."""
