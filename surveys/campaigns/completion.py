@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import BooleanField, Case, Exists, OuterRef, QuerySet, When
+from django.db.models import BooleanField, Case, Exists, OuterRef, Q, QuerySet, When
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,24 +16,42 @@ from surveys.base.jobs import start_job
 from surveys.base.models import Job, StoredFile
 from surveys.base.sheets import Sheet, write_workbook
 from surveys.campaigns.models import Campaign, Invitation
-from surveys.roster.models import Person
+from surveys.roster.models import Enrolment, Person
 
 EXPORT_COMPLETION = "export-completion"
 
 
-def students_visible_to(viewer: Person, campaign: Campaign) -> QuerySet[Any]:
+def students_visible_to(
+    viewer: Person, campaign: Campaign, finished: bool | None = None
+) -> QuerySet[Any]:
     """The campaign's students, each with `finished`: True, False, or None where it is hidden.
 
     "Finished" says that a student has answered for every one of their teachers, so it is hidden
-    from those teachers. It is hidden inside the query, so that no filter or order can reveal it.
+    from those teachers, inside the query, where no filter or order can reveal it. Invitations to
+    the viewer's own sections are not read at all: after a drop, only a used one is left.
+
+    The `finished` argument selects the same rows as a filter on it would, with joins in place of
+    a subquery per student.
     """
-    theirs = Invitation.objects.filter(box__campaign=campaign, student=OuterRef("pk"))
-    taught = campaign.boxes.filter(teaching__section__teachings__teacher=viewer)
-    students = Person.objects.filter(Exists(theirs)) if viewer.is_office else Person.objects.none()
+    teachings = viewer.teachings.filter(section__term=campaign.term_id)
+    own = list(teachings.values_list("section", flat=True))
+    enrolled = Enrolment.objects.filter(Q(section__in=own) | Q(section__merged_into__in=own))
+    boxes = campaign.boxes.exclude(teaching__section__in=own)
+    invitations = Invitation.objects.filter(box__in=boxes)
+    is_own = Exists(enrolled.filter(student=OuterRef("pk")))
+    has_left = Exists(invitations.filter(student=OuterRef("pk"), state=Invitation.State.OPEN))
+    students = Person.objects.all() if viewer.is_office else Person.objects.none()
+    invited = invitations.values("student")
+    if finished is None:
+        students = students.filter(pk__in=invited.union(enrolled.values("student"), all=True))
+    elif finished:
+        students = students.filter(~is_own, ~has_left, pk__in=invited)
+    else:
+        students = students.filter(~is_own, has_left)
     return students.annotate(
         finished=Case(
-            When(Exists(theirs.filter(box__in=taught)), then=None),
-            When(Exists(theirs.filter(state=Invitation.State.OPEN)), then=False),
+            When(is_own, then=None),
+            When(has_left, then=False),
             default=True,
             output_field=BooleanField(null=True),
         )

@@ -83,8 +83,8 @@ def check_people(campaign: Campaign) -> Iterator[Finding]:
     observers = people.filter(pk__in=campaign.assignments.values("rater"))
     if count := students.count():
         message = ngettext(
-            "%(count)s student has no way to sign in. Add an e-mail address, or print a code.",
-            "%(count)s students have no way to sign in. Add e-mail addresses, or print codes.",
+            "%(count)s student has no way to sign in. You can print a sign-in code.",
+            "%(count)s students have no way to sign in. You can print sign-in codes.",
             count,
         )
         yield _about_people(message % {"count": count}, list(students[:MOST_EXAMPLES]))

@@ -8,7 +8,6 @@ from django.views.decorators.http import require_POST
 
 from surveys.base.errors import Refused
 from surveys.base.paging import page_of, sorted_rows
-from surveys.campaigns.models import RaterGroup
 from surveys.campaigns.office.forms import QuestionnairesForm, WindowForm
 from surveys.campaigns.office.requests import (
     SECTION_WORDS,
@@ -42,7 +41,6 @@ def questionnaires(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     context = {
         "campaign": campaign,
         "form": form,
-        "groups": RaterGroup.labels,
         "choices": campaign.choices.select_related("questionnaire").order_by("course_type", "pk"),
     }
     return render(request, "office/campaigns/questionnaires.html", context)

@@ -83,14 +83,13 @@ class QuestionnairesForm(forms.Form):
             for group in RaterGroup:
                 # Named by the type itself: an import may add a type while the page is open.
                 name = f"{group.value}-{kind.encode().hex()}".rstrip("-")
-                label = f"{group.label}: {kind or _('All courses')}"
                 self.keys[name] = (group.value, kind)
                 self.fields[name] = forms.TypedChoiceField(
                     choices=[("", _("As for all courses") if kind else _("Not asked")), *offered],
                     coerce=int,
                     required=False,
                     initial=chosen.get(self.keys[name]),
-                    widget=forms.Select({"aria-label": label, "class": "full"}),
+                    label=group.label,
                 )
                 cells.append(self[name])
             self.grid.append((kind, sections.get(kind, 0), cells))

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 import segno
 from django.conf import settings
 from django.contrib import messages
+from django.core.paginator import Page
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -49,6 +51,12 @@ def heads_rates(request: SignedInRequest) -> HttpResponse:
     return render(request, "office/campaigns/heads_rates.html", context)
 
 
+def _page_by_ids(request: SignedInRequest, rows: QuerySet[Any]) -> tuple[Page[int], QuerySet[Any]]:
+    """Sorting bare ids, and working out only one page of rows, keeps a large term quick."""
+    page = page_of(request, rows.values_list("pk", flat=True))
+    return page, rows.filter(pk__in=list(page))
+
+
 def _rates(request: SignedInRequest, campaign: Campaign) -> dict[str, Any]:
     boxes = boxes_visible_to(request.user, campaign)
     departments = department_rates(boxes)
@@ -68,12 +76,8 @@ def _rates(request: SignedInRequest, campaign: Campaign) -> dict[str, Any]:
         "invited": "invited",
         "ballots": "ballots",
     }
-    ordered = sorted_rows(request, found.annotate(rate=RATE), columns)
-    # Sorting bare ids, and joining only one page of them, keeps a large term quick.
-    page = page_of(request, ordered.values_list("pk", flat=True))
-    shown = ordered.filter(pk__in=list(page)).select_related(
-        "teaching__teacher", "teaching__section"
-    )
+    page, shown = _page_by_ids(request, sorted_rows(request, found.annotate(rate=RATE), columns))
+    shown = shown.select_related("teaching__teacher", "teaching__section")
     return {
         "campaign": campaign,
         "totals": add_up(departments),
@@ -88,17 +92,16 @@ def _rates(request: SignedInRequest, campaign: Campaign) -> dict[str, Any]:
 @allow(Role.OFFICE)
 def completion(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     campaign = held_campaign(campaign_id)
-    students = students_visible_to(request.user, campaign).filter(
+    finished = {"finished": True, "unfinished": False}.get(query_text(request, "status"))
+    students = students_visible_to(request.user, campaign, finished).filter(
         matching(request, *PERSON_WORDS), in_department(request, "department")
     )
-    if status := query_text(request, "status"):
-        students = students.filter(finished=status == "finished")
     columns = {"number": "number", "name": "name", "department": "department__name"}
+    page, rows = _page_by_ids(request, sorted_rows(request, students, columns))
     context = {
         "campaign": campaign,
-        "page": page_of(
-            request, sorted_rows(request, students.select_related("department"), columns)
-        ),
+        "page": page,
+        "rows": rows.select_related("department"),
         "departments": Department.objects.values_list("pk", "name"),
     }
     return render(request, "office/campaigns/completion.html", context)

@@ -1,6 +1,8 @@
+from collections import defaultdict
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+import lxml.html
 import pytest
 import time_machine
 from django.urls import reverse
@@ -96,7 +98,7 @@ def test_a_copy_takes_the_newest_version_of_each_questionnaire(cast, office):
     assert set(choices) == {("student", newer.pk), ("peer", newer.pk)}
 
 
-def test_b5_each_type_and_group_keeps_the_questionnaire_that_it_opened_with(cast, office):
+def test_each_type_and_group_keeps_the_questionnaire_that_it_opened_with(cast, office):
     Section.objects.filter(teachings=cast.teaching).update(course_type="实验")
     lab, visit = (
         Questionnaire.objects.create(name=name, definition=replace(LAYOUT, prompts=()).to_data())
@@ -115,6 +117,22 @@ def test_b5_each_type_and_group_keeps_the_questionnaire_that_it_opened_with(cast
     assert cast.box().questionnaire == lab
     assert cast.box(cast.colleague_teaching).questionnaire == cast.questionnaire
     assert not Questionnaire.objects.filter(frozen=False).exists()
+
+
+def test_b5_an_edit_after_the_first_ballot_leaves_the_campaign_its_version(cast, office, client_of):
+    cast.open()
+    cast.vote(cast.teaching, FOURS)
+    editor = reverse("questionnaire-edit", args=[cast.questionnaire.pk])
+    [form] = lxml.html.fromstring(office.get(editor).text).xpath("//form[.//*[@name='stamp']]")
+    edited = defaultdict(list)
+    for name, value in form.form_values():
+        edited[name].append((value or "").replace("Question A1", "Reworded"))
+    office.post(editor, edited)
+    assert Questionnaire.objects.get(version=2).layout.items[0].wording.pick("en") == "Reworded"
+    invitation = cast.unused_invitations()[0]
+    page = client_of(invitation.student).get(reverse("rate", args=[invitation.pk]))
+    assert "Question A1" in page.text
+    assert cast.box().questionnaire.layout == LAYOUT
 
 
 def test_an_open_campaign_can_be_extended_but_keeps_its_threshold_and_windows(cast, office):

@@ -61,12 +61,28 @@ def test_a2_an_office_member_cannot_tell_which_of_their_own_students_answered(ca
 
     def lists():
         queries = ["", "?status=finished", "?status=unfinished", "?sort=finished"]
-        return [[(s.pk, s.finished) for s in client.get(page + q).context["page"]] for q in queries]
+        return [[(s.pk, s.finished) for s in client.get(page + q).context["rows"]] for q in queries]
 
     before = lists()
     cast.vote(cast.teaching, FOURS)
     assert lists() == before
     assert [len(rows) for rows in before] == [18, 0, 12, 18]
+
+
+def test_a_dropped_student_looks_the_same_to_their_teacher_whether_or_not_they_answered(cast):
+    cast.teacher.is_office = True
+    answered, silent, also_answered, also_silent = cast.students_of(cast.teaching)[:4]
+    for student in (answered, silent):
+        Enrolment.objects.create(section=cast.outsider_teaching.section, student=student)
+    cast.open()
+    cast.teaching.boxes.get().invitations.filter(student__in=[answered, also_answered]).update(
+        state="used"
+    )
+    with changing_roster(cast.term.pk):
+        cast.teaching.section.enrolments.all().delete()
+    seen = {s: s.finished for s in students_visible_to(cast.teacher, cast.campaign)}
+    assert (seen[answered], seen[silent]) == (False, False)
+    assert not {also_answered, also_silent} & seen.keys()
 
 
 def test_finished_means_that_nothing_is_left(cast):
@@ -77,6 +93,9 @@ def test_finished_means_that_nothing_is_left(cast):
     assert list(students.filter(finished=True)) == [cast.students_of(cast.teaching)[1]]
     decline_invitation(Invitation.objects.get(student=cast.student, state="open"))
     assert students.filter(finished=True).count() == 2
+    for finished in (True, False):
+        selected = students_visible_to(cast.office, cast.campaign, finished)
+        assert set(selected) == set(students.filter(finished=finished))
     assert not students_visible_to(cast.head, cast.campaign).exists()
 
 
