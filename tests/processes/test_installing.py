@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from evaluation.site.home import DEMO_MARK
 from tests.processes.console import CHECKOUT
 from tests.processes.programs import Program, free_port
 from tests.processes.sites import clean_environment, is_healthy
@@ -74,6 +75,10 @@ def test_the_installed_demo_serves_pages_and_static_files(source, tmp_path):
     wheel = next(tmp_path.glob("*.whl"))
     run("pip", "--python", tmp_path / "venv", "install", "--no-index", "--no-compile", wheel)
 
+    half_built = tmp_path / "home/demo"
+    half_built.mkdir(parents=True)
+    (half_built / DEMO_MARK).touch()
+    (half_built / "pingjiao.sqlite3").write_text("cut short")
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     unused = f"127.0.0.1:{free_port()}"

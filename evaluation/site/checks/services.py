@@ -92,9 +92,8 @@ def check_workers() -> Iterator[Finding]:
 
 def _answering_parts() -> list[str]:
     for seconds in PING_SECONDS:
-        parts = [
-            name.partition("@")[0] for reply in app.control.ping(timeout=seconds) for name in reply
-        ]
+        replies = app.control.ping(timeout=seconds) or []
+        parts = [name.partition("@")[0] for reply in replies for name in reply]
         if {"worker", "beat"} <= set(parts):
             break
     return parts

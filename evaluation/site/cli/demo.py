@@ -1,5 +1,6 @@
 """`pingjiao demo`: a made-up university, apart from any real site."""
 
+import hashlib
 import os
 import shutil
 from pathlib import Path
@@ -12,8 +13,6 @@ from evaluation.site.cli.startup import set_up_site
 from evaluation.site.home import DEMO_MARK, home_folder
 from evaluation.site.serving.listening import LOOPBACK, address_of, listen
 from surveys.base.errors import Refused
-
-BUILT = "built"  # what the mark holds once nothing is missing
 
 
 @click.command()
@@ -38,10 +37,21 @@ def demo(port: int, reset: bool) -> None:
     set_up_site(demo=True)
     if not is_built:
         import_string("evaluation.site.demo.build.build_demo")()
-        (folder / DEMO_MARK).write_text(BUILT)
+        (folder / DEMO_MARK).write_text(_schema_digest())
     click.echo(f"The demo is at {address}/")
-    click.echo(f"Its data is in {folder}. Press Ctrl+C to stop.")
+    click.echo(f"Its data is in {folder}; --reset builds it afresh. Press Ctrl+C to stop.")
     import_string("evaluation.site.serving.embedded.serve_embedded")(listener)
+
+
+def _schema_digest() -> str:
+    """What the mark holds once the demo is whole. Another release then builds its own."""
+    source = Path(__file__).parents[3]
+    files = [
+        file
+        for package in ("surveys", "evaluation")
+        for file in sorted(source.glob(f"{package}/*/migrations/*.py"))
+    ]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def _claim(folder: Path, reset: bool) -> bool:
@@ -49,7 +59,7 @@ def _claim(folder: Path, reset: bool) -> bool:
     mark = folder / DEMO_MARK
     try:
         if mark.exists():
-            if mark.read_text() == BUILT and not reset:
+            if mark.read_text() == _schema_digest() and not reset:
                 return True
             shutil.rmtree(folder)
         elif folder.exists() and any(folder.iterdir()):
