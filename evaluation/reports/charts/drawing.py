@@ -24,6 +24,8 @@ def draw(spec: Spec) -> str:
     import vl_convert
 
     svg = vl_convert.vegalite_to_svg({"config": THEME} | spec, allowed_base_urls=[])
+    # A chart's numbers are in a table beside it, so a screen reader can pass over its marks.
+    svg = svg.replace("<svg ", '<svg aria-hidden="true" ', 1)
     # Several charts share a page, and each numbers its clips and gradients from the start.
     prefix = _digest(spec)[:8]
     return re.sub(r'( id="|="url\(#)(?=clip|gradient)', rf"\1c{prefix}-", svg)

@@ -40,7 +40,7 @@ class Section:
     stats: list[Stat] = field(default_factory=list)
     table: Table | None = None  # shown above the figures
     figures: list[Figure] = field(default_factory=list)
-    appendices: list[Table] = field(default_factory=list)  # each behind a disclosure
+    appendices: list[Table] = field(default_factory=list)  # shown below them
 
     @property
     def pairs(self) -> list[list[Figure]]:

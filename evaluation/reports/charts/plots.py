@@ -13,7 +13,7 @@ Numbers = Sequence[float | None]
 Estimated = tuple[str, float, float | None, float | None]
 
 # A name's place goes in front of it, which keeps the order and tells namesakes apart.
-_UNKEYED = {"labelExpr": "slice(datum.label, 4)", "labelLimit": 210}
+_UNKEYED = {"labelExpr": "slice(datum.label, 4)", "labelLimit": 250}
 _NO_LINES = {"ticks": False, "domain": False, "labelPadding": 6}
 
 
@@ -48,6 +48,7 @@ def bars(
     *,
     number_format: str = "~r",
     colours: list[str] | None = None,
+    most: float | None = None,
 ) -> Spec:
     """A row per name, with a bar for each series. `colours` has one for each name."""
     rows = [
@@ -57,14 +58,16 @@ def bars(
     ]
     whole = {"tickMinStep": 1} if number_format == "d" else {}
     encoding = {
-        "y": _names(None, **_NO_LINES),
+        "y": _names(None, **_NO_LINES) | {"scale": {"paddingInner": 0.3}},
         "x": _number("value", title, zero=True, format=number_format, **whole),
     }
+    if most:
+        encoding["x"]["scale"]["domainMax"] = most
     if len(series) > 1:
         encoding |= {"yOffset": {"field": "series"}, "color": _colour("series", None)}
     elif colours:
         encoding["color"] = _colour("name", None, colours) | {"legend": None}
-    height = max(len(names) * max(ROW, 8 * len(series)), 150)
+    height = max(len(names) * max(ROW, 9 * len(series)), 150)
     return _chart(rows, height, mark="bar", encoding=encoding)
 
 

@@ -1,7 +1,7 @@
 """A table of figures, written once for the page, the workbook and the PDF."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any, Self
 
@@ -41,6 +41,7 @@ class Table:
     title: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[Any]]
+    meanings: Mapping[str, str] = field(default_factory=dict)  # of headings that are codes
 
     def sheet(self, prefix: str = "") -> Sheet:
         return Sheet(prefix + self.title, self.columns, self.rows, 1)
@@ -49,11 +50,16 @@ class Table:
         formats = [column.number_format for column in self.columns]
         return [list(map(written, row, formats)) for row in self.rows]
 
+    def _heading(self, title: str) -> str:
+        if meaning := self.meanings.get(title):
+            return f'<abbr title="{escape(meaning)}">{escape(title)}</abbr>'
+        return escape(title)
+
     def html(self) -> SafeString:
         """Built here because a template takes ten times as long over a heat map's cells."""
         kinds = ["num" if column.number_format else "" for column in self.columns]
         head = "".join(
-            f'<th scope="col" class="{kind}">{escape(column.title)}</th>'
+            f'<th scope="col" class="{kind}">{self._heading(column.title)}</th>'
             for column, kind in zip(self.columns, kinds, strict=True)
         )
         body = "".join(

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 MOST_PARTS = 50
 #: Where the heat map's shades begin, as shares of the scale's range.
-SHADE_STEPS = (0.01, 0.025, 0.05)
+SHADE_STEPS = (0.02, 0.05, 0.1)
 
 
 class Part(NamedTuple):
@@ -89,7 +89,7 @@ class Comparison:
         rows = [[part.name, part.ballots, part.invited, part.rate] for part in self.parts]
         table = Table(_("Response rates"), [*columns, Column(_("Response rate"), "0%")], rows)
         names, rates = [p.name for p in self.parts], {"": [p.rate for p in self.parts]}
-        spec = plots.bars(names, rates, _("Response rate"), number_format="~%")
+        spec = plots.bars(names, rates, _("Response rate"), number_format="~%", most=1)
         return Figure(
             spec, table, _("Over scored teachings: withheld and voided ones are left out.")
         )
@@ -109,7 +109,7 @@ class Comparison:
         usual = self.whole.item_means
         rows = [[part.name, *map(shaded, part.item_means, usual)] for part in self.parts]
         rows.append([self.scope.name, *usual])
-        return Table(_("Indicator heat map"), [Column(self.kind), *columns], rows)
+        return Table(_("Indicator heat map"), [Column(self.kind), *columns], rows, self.scope.names)
 
 
 def compare_parts(scope: Scope, whole: DepartmentResult) -> Comparison:

@@ -1,5 +1,6 @@
 """The office's home page."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db.models import Count, Exists, OuterRef
@@ -7,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
+from evaluation.reports.appeals import appeals_to_answer
 from evaluation.reports.dashboards.next_steps import standing_of
 from evaluation.reports.models import Appeal, Publication
 from surveys.base.models import Job
@@ -20,7 +22,9 @@ FAILURES_SHOWN_FOR = timedelta(days=14)
 OTHERS_SHOWN = 6
 
 
-def _in_view(campaigns: list[Campaign], asked: int | None) -> tuple[Term | None, Campaign | None]:
+def _in_view(
+    campaigns: Sequence[Campaign], asked: int | None
+) -> tuple[Term | None, Campaign | None]:
     """The campaign asked for; else the one being rated; else wherever the newest term stands."""
     if asked is not None:
         chosen = [campaign for campaign in campaigns if campaign.pk == asked]
@@ -40,7 +44,7 @@ def _in_view(campaigns: list[Campaign], asked: int | None) -> tuple[Term | None,
 def office_home(request: SignedInRequest) -> HttpResponse:
     published = Exists(Publication.objects.filter(campaign=OuterRef("pk")))
     campaigns = list(Campaign.objects.select_related("term").annotate(is_published=published))
-    term, campaign = _in_view(list(campaigns), query_id(request, "campaign"))
+    term, campaign = _in_view(campaigns, query_id(request, "campaign"))
     context: dict[str, object] = {"term": term, "campaign": campaign}
     if campaign and campaign.has_opened:
         rates = department_rates(boxes_visible_to(request.user, campaign))
@@ -49,7 +53,7 @@ def office_home(request: SignedInRequest) -> HttpResponse:
     if "HX-Request" in request.headers:
         return render(request, "office/home/rates.html", context)
 
-    waiting = Appeal.objects.filter(state=Appeal.State.WAITING).order_by()
+    waiting = appeals_to_answer(request.user).filter(state=Appeal.State.WAITING).order_by()
     appeals = dict(waiting.values_list("result__analysis__run__campaign").annotate(Count("pk")))
     since = timezone.now() - FAILURES_SHOWN_FOR
     others = [other for other in campaigns if other != campaign]

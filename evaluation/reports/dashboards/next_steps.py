@@ -9,17 +9,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from evaluation.reports.comments.moderation import count_unmoderated
 from evaluation.reports.models import Publication
 from evaluation.scoring.models import Run
 from evaluation.scoring.runs import is_outdated
 from surveys.base.models import Job
-from surveys.campaigns.models import Campaign, Comment
+from surveys.campaigns.models import Campaign
 from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Term
 from surveys.roster.rated import rated_teachings
 
 State = Campaign.State
-UNDECIDED = (Comment.State.NEW, Comment.State.CLEAR, Comment.State.HELD)
 
 
 class Step(NamedTuple):
@@ -109,7 +109,7 @@ def _collecting(campaign: Campaign | None) -> list[Step]:
     elif campaign.has_opened:
         says = _("Opened at %(time)s.") % _time(campaign.opened_at or campaign.opens_at)
         opening = opening._replace(done=True, says=says)
-        says = _("Students are rating. It closes by itself at %(time)s.")
+        says = _("Students can rate until %(time)s.")
         closing = closing._replace(says=says % _time(campaign.closes_at))
     if campaign.state == State.CLOSED:
         says = _("Closed at %(time)s.") % _time(campaign.closed_at or campaign.closes_at)
@@ -135,8 +135,8 @@ def _scoring(campaign: Campaign | None, latest: Run | None, finished: Run | None
 def _moderating(campaign: Campaign | None, publication: Publication | None) -> Step:
     says, address = _("Decide which comments teachers will read."), ""
     done = False
-    if campaign and campaign.state == State.CLOSED:
-        waiting = Comment.objects.filter(box__campaign=campaign, state__in=UNDECIDED).count()
+    if campaign and campaign.answers_seen:
+        waiting = count_unmoderated(campaign)
         address, done = _address("campaign-comments", campaign), bool(publication or not waiting)
         says = _("No comment is waiting.")
         if waiting:

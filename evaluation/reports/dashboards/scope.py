@@ -26,7 +26,7 @@ FEWEST_OTHER_TEACHERS = 5
 
 
 def dashboard_runs(viewer: Person) -> QuerySet[Run]:
-    return runs_visible_to(viewer).filter(trial=False).select_related("campaign", "publication")
+    return runs_visible_to(viewer).select_related("campaign", "publication")
 
 
 def analyses_of(run: Run) -> list[Analysis]:
@@ -109,6 +109,7 @@ class Scope:
     def means(self) -> dict[int | None, DepartmentResult]:
         """By department, for those that the viewer may see. None is the university."""
         every = {mean.department_id: mean for mean in self.analysis.departments.all()}
+        means: dict[int | None, DepartmentResult]
         means = {pk: mean for pk, mean in every.items() if pk in self.tree.departments}
         if None in every and (self.viewer.is_office or self._others_are_many()):
             means[None] = every[None]
@@ -184,6 +185,7 @@ def scope_for(
     choices = [(analysis, place) for place in places for analysis in asked]
     if len(choices) > 1:
         means = DepartmentResult.objects.filter(analysis__in=asked)
+        sizes: dict[tuple[int, int | None], int]
         sizes = {(a, d): n for a, d, n in means.values_list("analysis", "department", "teachings")}
         choices.sort(key=lambda choice: -sizes.get((choice[0].pk, choice[1]), 0))
     return Scope(viewer, run, analyses, choices[0][0], tree, choices[0][1])

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evaluation.reports.dashboards.scope import SCORED, Scope
 
 #: How far under its department's mean a whole interval must lie, as a share of the scale's range.
-VISIT_MARGIN = 0.05
+VISIT_MARGIN = 0.1
 
 
 class Rank(NamedTuple):

@@ -17,7 +17,8 @@ HEAT_COLUMNS = 14  # as many as fit across a page
 
 
 def summary_pdf(scope: Scope) -> bytes:
-    parts, charts = [], {}
+    parts = []
+    charts: dict[str, str] = {}
     for part in scopes_with_results(scope):
         if overview := Overview.of(part):
             svgs = drawn([figure.spec for figure in overview.figures])

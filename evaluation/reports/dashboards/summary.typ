@@ -11,7 +11,7 @@
   if number > 0 { pagebreak() }
   heading(part.title)
   stats(part.stats)
-  par(part.lead.join(" "))
+  block(below: 1.6em, part.lead.join(" "))
   grid(
     columns: (1fr, 1fr),
     column-gutter: 14pt,

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 
 from evaluation.reports.dashboards.scope import Scope
 from evaluation.reports.dashboards.teachings import teacher_label
+from evaluation.reports.teacher.history import teacher_score
 from models_engine.grading import round_half_up
 from models_engine.scales import Scale
 
@@ -29,11 +31,11 @@ class Teacher:
 
     @property
     def exact(self) -> float:
-        return sum(self.scores) / len(self.scores)
+        return fmean(self.scores)
 
     @property
     def score(self) -> float:
-        return round_half_up(self.exact)
+        return teacher_score(self.scores)
 
     @property
     def rate(self) -> float | None:

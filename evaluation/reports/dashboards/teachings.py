@@ -18,7 +18,6 @@ SORTS = {
     "score": "score",
     "teacher": "teacher__name",
     "course": "teaching__section__course_name",
-    "department": "department__name",
     "ballots": "n",
     "rate": "rate",
     "tier": "tier",

@@ -67,7 +67,7 @@ def run_list(request: SignedInRequest) -> HttpResponse:
         later = Run.objects.filter(
             campaign=OuterRef("campaign"), pk__gt=OuterRef("pk"), trial=False
         ).exclude(finished_at=None)
-        wanted |= ~Exists(later)
+        wanted |= Q(~Exists(later))
     runs = runs.filter(wanted).select_related("campaign__term")
     if text := query_text(request):
         runs = runs.filter(
@@ -91,8 +91,10 @@ def teachings(request: SignedInRequest, run_id: int) -> HttpResponse:
     scope = asked_scope(request, run_id)
     search = Search(
         query_text(request),
-        *(query_id(request, name) for name in ("grade", "tier", "teacher")),
-        query_text(request, "flag"),
+        grade=query_id(request, "grade"),
+        tier=query_id(request, "tier"),
+        teacher=query_id(request, "teacher"),
+        flag=query_text(request, "flag"),
     )
     found = sorted_rows(request, find_teachings(scope, search), SORTS)
     page = page_of(request, found.values(*FIELDS, **RENAMED))

@@ -101,7 +101,7 @@ def _training(networks: Mapping[str, Any], items: Mapping[str, str]) -> Section:
             series = {_("Best"): search["best"], _("Mean of the population"): search["mean"]}
             note = _("The search has settled when the population comes close to its best network.")
             title = _("EDA convergence")
-            section.figures.append(curve(title, series, _("Generation"), _("Loss"), note))
+            section.figures.append(curve(title, series, _("Generation"), _("Fitness"), note))
     shares = {
         name: [network["importance"][code] for code in items]
         for name, network in networks.items()

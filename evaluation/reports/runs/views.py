@@ -50,7 +50,7 @@ def comparison(request: SignedInRequest) -> HttpResponse:
         if first.campaign == second.campaign:
             changes = changed_grades(first, second)
             page = page_of(request, changes.rows)
-            context |= {"page": page, "changes": replace(changes, rows=page.object_list)}
+            context |= {"page": page, "changes": replace(changes, rows=list(page))}
     return render(request, "office/runs/compare.html", context)
 
 
