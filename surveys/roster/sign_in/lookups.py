@@ -32,5 +32,11 @@ class SessionStore(db.SessionStore):
 
 class PersonBackend(BaseBackend):
     def get_user(self, user_id: int) -> Person | None:
-        query = "SELECT * FROM roster_person WHERE id = %s AND is_active"
-        return next(iter(Person.objects.raw(query, [user_id])), None)
+        columns = [field.attname for field in Person._meta.concrete_fields]
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"SELECT {', '.join(columns)} FROM roster_person WHERE id = %s AND is_active",
+                [user_id],
+            )
+            row = cursor.fetchone()
+        return Person.from_db(connection.alias, columns, row) if row else None
