@@ -1,6 +1,6 @@
 """A policy's rules in plain words."""
 
-from django.utils.translation import get_language
+from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 
 from evaluation.scoring import wording
@@ -17,7 +17,7 @@ def policy_title(policy: Policy | None) -> str:
 
 
 def quota_names() -> list[str]:
-    return [_("Top grade"), _("Second grade"), _("Third grade"), _("Fourth grade")]
+    return [_("Top grade"), pgettext("place", "Second grade"), _("Third grade"), _("Fourth grade")]
 
 
 def describe_policy(policy: Policy | None) -> Lines:

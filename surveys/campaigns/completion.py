@@ -7,7 +7,7 @@ from django.db.models import BooleanField, Case, Exists, OuterRef, Q, QuerySet, 
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop, pgettext
 
 from surveys.base.attempts import Attempt
 from surveys.base.audit import record
@@ -74,7 +74,12 @@ def export_in_job(attempt: Attempt) -> None:
     students = students_visible_to(owner, campaign).order_by("number")
     words = {True: _("Yes"), False: _("No"), None: _("Hidden: your own student")}
     rows = students.values_list("number", "name", "department__name", "finished")
-    columns = [_("Student ID"), _("Name"), _("Department"), _("Finished everything")]
+    columns = [
+        _("Student ID"),
+        pgettext("person", "Name"),
+        _("Department"),
+        _("Finished everything"),
+    ]
     content = write_workbook(
         [Sheet(_("Who has finished"), columns, [(*who, words[done]) for *who, done in rows])]
     )

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from evaluation.scoring.experts.levels import Level, Ratios
 from surveys.roster.models import Person
@@ -54,7 +54,7 @@ class PersonForm(forms.Form):
 
 
 class OutsiderForm(forms.Form):
-    name = forms.CharField(label=gettext_lazy("Name"), max_length=200)
+    name = forms.CharField(label=pgettext_lazy("person", "Name"), max_length=200)
     email = forms.EmailField(
         label=gettext_lazy("E-mail address"),
         max_length=254,

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from babel.messages.catalog import Catalog, Message
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import write_po
 from django.utils.translation.template import templatize
 
-HERE = Path(__file__).parent
-ROOT = HERE.parents[2]
+from evaluation.site.locale.compiling import catalogue_paths, compile_catalogues, read_catalogue
+
+ROOT = Path(__file__).parents[3]
 PACKAGES = ("models_engine", "surveys", "evaluation")
 KEYWORDS = {
     **DEFAULT_KEYWORDS,
@@ -34,17 +33,8 @@ class UndatedCatalog(Catalog):
     mime_headers = property(_steady_headers)
 
 
-def catalogue_paths() -> list[Path]:
-    return sorted(HERE.glob("*/LC_MESSAGES/django.po"))
-
-
 def template_paths() -> list[Path]:
     return sorted(p for p in (ROOT / "templates").rglob("*") if p.suffix in {".html", ".txt"})
-
-
-def read_catalogue(path: Path) -> Catalog:
-    with path.open("rb") as file:
-        return read_po(file, locale=path.parents[1].name, abort_invalid=True)
 
 
 def _sources() -> Iterator[tuple[Path, str]]:
@@ -97,18 +87,6 @@ def write_catalogue(path: Path, catalogue: Catalog) -> None:
     text = BytesIO()
     write_po(text, catalogue, width=0, sort_by_file=True, include_lineno=False)
     path.write_bytes(text.getvalue().strip() + b"\n")
-
-
-def compile_catalogues() -> None:
-    """Compile each catalogue that is newer than its compiled form."""
-    for path in catalogue_paths():
-        target = path.with_suffix(".mo")
-        if not target.exists() or target.stat().st_mtime_ns <= path.stat().st_mtime_ns:
-            # Renamed into place, since a parallel test process may be reading the old one.
-            with NamedTemporaryFile(dir=path.parent, suffix=".mo", delete=False) as file:
-                write_mo(file, read_catalogue(path))
-            Path(file.name).chmod(0o644)
-            Path(file.name).replace(target)
 
 
 def main() -> None:

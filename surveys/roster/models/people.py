@@ -5,7 +5,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
 from django.db.models.functions import Upper
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 
@@ -22,7 +22,7 @@ class Person(AbstractBaseUser):
     """Anyone on the roster. Roles are columns, so that checking one costs no query."""
 
     number = models.CharField(_("Student or staff ID"), max_length=64, unique=True)
-    name = models.CharField(_("Name"), max_length=200)
+    name = models.CharField(pgettext_lazy("person", "Name"), max_length=200)
     email = models.EmailField(_("E-mail address"), blank=True, db_index=True)  # lower case
     password = models.CharField(max_length=128, default=UNUSABLE_PASSWORD_PREFIX)
     # No time of the last sign-in: it would say when a student rated.

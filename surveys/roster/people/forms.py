@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from surveys.roster.models import Department, Person, Role
 from surveys.roster.people.editing import GUARDED_ROLES, ROLE_ACTIONS, Details
@@ -18,7 +19,7 @@ ROLE_HINTS = {
 
 
 class PersonForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=200)
+    name = forms.CharField(label=pgettext_lazy("person", "Name"), max_length=200)
     number = forms.CharField(label=_("Student or staff ID"), max_length=64)
     email = forms.EmailField(label=_("E-mail address (optional)"), max_length=254, required=False)
     department = forms.ModelChoiceField(

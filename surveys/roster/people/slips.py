@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.html import escape, format_html_join
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_POST
 
 from surveys.base.campus import campus
@@ -95,6 +96,7 @@ def _workbook(batch: Batch) -> bytes:
     from surveys.base.sheets import Sheet, write_workbook  # loads pandas
 
     until = f"{timezone.localtime(batch.expires_at):%Y-%m-%d %H:%M}"
-    columns = [_("Student or staff ID"), _("Name"), _("Department"), _("Code"), _("Valid until")]
+    name, code = pgettext("person", "Name"), pgettext("sign-in", "Code")
+    columns = [_("Student or staff ID"), name, _("Department"), code, _("Valid until")]
     rows = [(*slip, until) for slip in batch.slips]
     return write_workbook([Sheet(_("Sign-in codes"), columns, rows)])
