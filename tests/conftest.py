@@ -8,6 +8,7 @@ from django.test import Client
 from django.utils import timezone, translation
 from hypothesis import HealthCheck, settings
 
+from evaluation.site.locale.compiling import compile_catalogues
 from surveys.base.campus import _campus_during
 from surveys.campaigns.rating_form import _blank_questions
 from surveys.indicators.models import frozen_layout
@@ -22,6 +23,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    compile_catalogues()
 
 
 def pytest_collection_modifyitems(config, items):

@@ -31,6 +31,8 @@ class Sheet(NamedTuple):
 
 
 def find_sheet(invitation_id: int) -> Sheet | None:
+    if invitation_id >= 2**63:  # more than SQLite can compare
+        return None
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT i.student_id, i.state, b.questionnaire_id, b.sealed, b.opens_at, b.closes_at,"
