@@ -31,7 +31,7 @@ CLASSROOM = Preset(
     Wording("Classroom teaching", "课堂教学评价"),
     Wording(
         "The 13 indicators of Fan and Ma's relative-error BP model, scored 90, 75, 60 or 45.",
-        "范巖、马立平相对误差 BP 模型的 13 项指标，按 90、75、60、45 计分。",
+        "范岩、马立平相对误差 BP 模型的 13 项指标，按 90、75、60、45 计分。",
     ),
     Layout(
         FOUR_LEVEL,

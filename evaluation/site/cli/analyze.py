@@ -1,14 +1,12 @@
 """`pingjiao analyze`: the scoring pipeline on one file, with no database."""
 
-import io
 import math
-import sys
 from pathlib import Path
 from typing import IO, Any
 
 import click
 
-from evaluation.site.cli.options import answer_codes, answer_option, pair_option
+from evaluation.site.cli.options import answer_codes, answer_option, pair_option, print_result
 from models_engine.scales import SCALES
 from surveys.base.errors import Refused
 
@@ -93,9 +91,7 @@ def analyze(file: IO[bytes], as_json: bool, out: Path | None, **choices: Any) ->
         raise click.ClickException(str(refusal)) from None
     except OSError as error:
         raise click.ClickException(f"{error.filename or file.name}: {error.strerror}.") from None
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may have no Chinese
-    click.echo(orjson.dumps(data) if as_json else tables.summary_text(data))
+    print_result(orjson.dumps(data) if as_json else tables.summary_text(data))
     if out:
         click.echo(f"Wrote {out}.", err=True)
 

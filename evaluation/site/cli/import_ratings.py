@@ -6,7 +6,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from evaluation.site.cli.options import answer_codes, answer_option
+from evaluation.site.cli.options import answer_codes, answer_option, print_result
 from evaluation.site.cli.startup import set_up_site
 from models_engine.scales import SCALES
 from surveys.base.errors import Refused
@@ -78,10 +78,10 @@ def import_ratings(file: IO[bytes], dry_run: bool, as_json: bool, **choices: Any
     if as_json:
         click.echo(json.dumps({"campaign": campaign and campaign.pk, **plan.counts}))
         return
-    click.echo(_columns_read(batch))
+    print_result(_columns_read(batch))
     click.echo(SUMMARY.format(**plan.counts))
     if campaign:
-        click.echo(f"Imported as the campaign “{campaign}”, in the term “{campaign.term}”.")
+        print_result(f"Imported as the campaign “{campaign}”, in the term “{campaign.term}”.")
     else:
         click.echo("Dry run: nothing was stored.")
 

@@ -1,5 +1,7 @@
-"""Options that the commands for ratings files share."""
+"""The options and output that the commands for ratings files share."""
 
+import io
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -8,6 +10,12 @@ import click
 from models_engine.scales import MISSING, Scale
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def print_result(text: str | bytes) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may have no Chinese
+    click.echo(text)
 
 
 def _pairs(

@@ -67,6 +67,7 @@ class Mapper:
                     _("Only one column can be “%(role)s”.") % {"role": role_titles()[role]}
                 )
         single["section"] = single["section"] or single["course"]
+        single["teacher"] = single["teacher"] or single["teacher_name"]
         return Mapping(
             self.columns("items"),
             comments=self.columns("comments"),
@@ -103,7 +104,8 @@ class Mapper:
         options[MISSING] = _("No answer")
         answers = list(key.answers)
         if len(answers) > MOST_ANSWERS_SHOWN:
-            answers.sort(key=lambda answer: (answer.code is not None, -answer.count))
+            # An override that is not on the page would not be sent back.
+            answers.sort(key=lambda a: (a.text not in self.overrides, a.code is not None, -a.count))
         rows = [
             {
                 "text": answer.text,

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from surveys.base.sheets import Problems, fold
 from surveys.campaigns.ratings.batch import Batch
+from surveys.campaigns.ratings.repeats import earlier_imports
 from surveys.campaigns.ratings.teachers import Teachers
 from surveys.roster.importing.matching import code_key
 from surveys.roster.importing.stored import departments_by_key, find_term
@@ -79,7 +80,7 @@ def match_roster(batch: Batch) -> Matches:
         [one for one in sections.departments.values() if one.pk is None],
         list(teachers.new.values()),
         list(sections.new.values()),
-        [*batch.ballots.warnings, *map(str, problems.warnings)],
+        [*batch.ballots.warnings, *map(str, problems.warnings), *earlier_imports(term, pairs)],
     )
 
 

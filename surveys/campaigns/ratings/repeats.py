@@ -1,13 +1,14 @@
 """Catching ballots that have been imported before."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
 from surveys.base.errors import Refused
 from surveys.campaigns.models import BallotBox, Campaign
 from surveys.roster.importing.matching import code_key
-from surveys.roster.models import Person, Section
+from surveys.roster.models import Person, Section, Term
 
 _NO_COINCIDENCE = 8  # different ballots in common; two classes may well both give all fives
 
@@ -18,6 +19,19 @@ def refuse_same_file(fingerprint: str) -> None:
             _("These ballots have already been imported, as the campaign “%(name)s”.")
             % {"name": earlier.name}
         )
+
+
+def earlier_imports(term: Term, pairs: Iterable[tuple[Person, Section]]) -> list[str]:
+    """Warnings. Other ballots for the same teachings may be a second survey, or a misreading."""
+    wanted = {(teacher.pk, section.pk) for teacher, section in pairs}
+    boxes = BallotBox.objects.filter(imported__gt=0, campaign__term=term.pk or 0)
+    rows = boxes.values_list("campaign__name", "teaching__teacher", "teaching__section")
+    message = _(
+        "The campaign “%(name)s” already has imported ratings of some of these teachings. "
+        "If it came from the same survey, delete it first."
+    )
+    names = {name for name, teacher, section in rows if (teacher, section) in wanted}
+    return [message % {"name": name} for name in sorted(names)]
 
 
 def refuse_overlap(teachings: list[tuple[Person, Section, list[bytes]]]) -> None:

@@ -17,6 +17,10 @@ def apply_action(draft: Draft, action: str, preset: str = "") -> str:
     kind = target.rstrip("0123456789")
     digits = target.removeprefix(kind)[:4]
     at = int(digits) if digits else None
+    removed, draft.removed = draft.removed, None
+    if action == "line-back" and removed:
+        tree.put_back(draft.root, removed)
+        return f"line{_find(draft, removed.node)}-en"
     if kind == "line":
         return _act_on_tree(draft, at, verb)
     if action == "scale-preset" and preset in scale_titles():
@@ -51,7 +55,7 @@ def _act_on_tree(draft: Draft, at: int | None, verb: str) -> str:
         now = _find(draft, line.node)
         return f"line{now}-{verb if draft.lines[now].moves[verb] else 'en'}"
     if line and verb == "remove":
-        tree.remove_line(line)
+        draft.removed = tree.remove_line(line)
     return f"line{min(at or 0, len(draft.lines) - 1)}-en" if draft.lines else "line-item"
 
 

@@ -1,5 +1,6 @@
 """The editor's whole state. It lives in the form, which is sent back at every step."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -11,7 +12,7 @@ from models_engine.scales import FIVE_GRADE, Wording
 from surveys.base.errors import Refused
 from surveys.indicators.checking import MOST_LEVELS, LayoutRefused
 from surveys.indicators.editor.scale import DraftScale, Step
-from surveys.indicators.editor.tree import Line, Node, lines
+from surveys.indicators.editor.tree import Line, Node, Removed, lines
 from surveys.indicators.layout import Indicator, Layout
 from surveys.indicators.steps import typed
 
@@ -24,6 +25,7 @@ class Draft:
     overall: Node  # left out if it has no wording
     prompts: list[Step]
     allows_not_applicable: bool = True
+    removed: Removed | None = None  # by the last step
 
     @classmethod
     def blank(cls) -> Self:
@@ -50,6 +52,7 @@ class Draft:
             Node(False, typed(post, "overall"), _wording(post, "overall")),
             _steps(post, "prompt"),
             "allows_not_applicable" in post,
+            _posted_removal(post),
         )
 
     @property
@@ -93,13 +96,25 @@ def _steps(post: QueryDict, kind: str) -> list[Step]:
     return [Step(typed(post, prefix), _wording(post, prefix)) for prefix in _prefixes(post, kind)]
 
 
+def _posted_node(post: QueryDict, prefix: str) -> tuple[str, Node]:
+    """A line has one hidden field, "place kind code": Django takes 1,000 fields a request."""
+    place, kind, code, *_rest = [*typed(post, prefix).split(), "", "", ""]
+    return place, Node(kind == "group", code, _wording(post, prefix), f"{prefix}-reverse" in post)
+
+
+def _posted_removal(post: QueryDict) -> Removed | None:
+    place, node = _posted_node(post, "removed")
+    if match := re.fullmatch(r"((?:[1-9]\d{0,2}\.){1,4})(\d{1,3})", place):
+        children = int(match[2]) if node.is_group else 0
+        return Removed(node, tuple(map(int, match[1].split(".")[:-1])), children)
+    return None
+
+
 def _posted_tree(post: QueryDict) -> Node:
-    """Each line has one hidden field, "depth kind code": Django takes 1,000 fields a request."""
     open_groups = [Node(True)]
     depths = {str(depth): depth for depth in range(1, MOST_LEVELS + 1)}
     for prefix in _prefixes(post, "line"):
-        depth, kind, code, *_rest = [*typed(post, prefix).split(), "", "", ""]
-        node = Node(kind == "group", code, _wording(post, prefix), f"{prefix}-reverse" in post)
+        depth, node = _posted_node(post, prefix)
         del open_groups[depths.get(depth, 1) :]
         open_groups[-1].children.append(node)
         if node.is_group:

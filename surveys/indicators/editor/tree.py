@@ -88,10 +88,27 @@ def move_line(line: Line, move: str) -> None:
         destination[0].children.insert(destination[1], line.node)
 
 
-def remove_line(line: Line) -> None:
+class Removed(NamedTuple):
+    """Enough to undo `remove_line`."""
+
+    node: Node
+    place: tuple[int, ...]
+    children: int
+
+
+def put_back(root: Node, removed: Removed) -> None:
+    groups = {line.place: line.node for line in lines(root) if line.node.is_group}
+    siblings = groups.get(removed.place[:-1], root).children
+    stretch = slice(removed.place[-1] - 1, removed.place[-1] - 1 + removed.children)
+    removed.node.children = siblings[stretch]
+    siblings[stretch] = [removed.node]
+
+
+def remove_line(line: Line) -> Removed:
     """What was in a group takes its place, so one click never costs more than one line."""
     at = line.place[-1] - 1
     line.above[-1].children[at : at + 1] = line.node.children
+    return Removed(line.node, line.place, len(line.node.children))
 
 
 def has_room(root: Node, is_group: bool) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from models_engine.scales import FIVE_GRADE, MEASURED, PERCENT, Option, Scale, Wording
 from surveys.base.errors import Refused
@@ -19,6 +20,7 @@ from surveys.indicators.questionnaires import (
     stamp_of,
 )
 from tests.cast import LAYOUT, Cast, item
+from tests.processes.programs import wait_until
 
 SHORTER = replace(LAYOUT, indicators=LAYOUT.indicators[:1])
 
@@ -88,7 +90,16 @@ def test_renaming_makes_no_version(cast):
     assert str(Questionnaire.objects.get()) == "Talks"
 
 
-def test_b5_an_edit_waits_for_an_opening_and_then_makes_a_version(transactional_db):
+def is_someone_waiting():
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT count(*) FROM pg_locks"
+            " WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        )
+        return cursor.fetchone()[0]
+
+
+def layouts_after_editing_during_an_opening():
     cast = Cast()
 
     def edit():
@@ -99,9 +110,22 @@ def test_b5_an_edit_waits_for_an_opening_and_then_makes_a_version(transactional_
     with transaction.atomic():
         cast.open()
         editor.start()
-        time.sleep(0.3)
+        if connection.vendor == "postgresql":
+            wait_until(is_someone_waiting, "the edit to wait")
+        else:
+            time.sleep(0.2)
     editor.join()
-    assert [q.layout for q in Questionnaire.objects.order_by("version")] == [LAYOUT, SHORTER]
+    return [q.layout for q in Questionnaire.objects.order_by("version")]
+
+
+def test_b5_an_edit_waits_for_an_opening_and_then_makes_a_version(transactional_db):
+    assert layouts_after_editing_during_an_opening() == [LAYOUT, SHORTER]
+
+
+@pytest.mark.postgres
+def test_without_the_lock_an_edit_changes_an_open_campaign(transactional_db, monkeypatch):
+    monkeypatch.setattr(QuerySet, "select_for_update", lambda rows, **options: rows.all())
+    assert layouts_after_editing_during_an_opening() == [SHORTER]
 
 
 def test_nobody_overwrites_a_colleagues_edit(cast):

@@ -117,6 +117,11 @@ def test_f9_the_same_ballots_are_caught_in_any_order_or_export(load):
     assert (Person.objects.count(), Questionnaire.objects.count()) == (1, 1)
 
 
+def test_the_same_file_read_the_other_way_round_gets_a_warning(load):
+    load(["Ada,A,5,4"])
+    assert "already has imported ratings" in load(["Ada,A,5,4"], "--one-is", "best").stderr
+
+
 def test_teacher_1_is_not_student_1(load):
     student = make_person("1", is_student=True)
     load(["1,A,5,4", "2,A,3,3"])

@@ -68,6 +68,15 @@ def test_three_levels_are_written_from_nothing(office):
     assert (layout.overall.wording.zh, layout.prompts) == ("总评", (Wording("Why?"),))
 
 
+@pytest.mark.parametrize("line", [0, 2, 3])
+def test_a_removed_line_can_be_put_back(cast, office, line):
+    editor = Editor(office, cast.questionnaire)
+    editor.press(f"line{line}-remove")
+    editor.press("line-back")
+    editor.press("save")
+    assert Questionnaire.objects.get().layout == LAYOUT
+
+
 def test_a_refusal_keeps_what_was_typed(cast, office):
     editor = Editor(office, cast.questionnaire)
     typed = editor.fields | {"line1-en": '<b> "x"', "option0": "five", "name": ""}
