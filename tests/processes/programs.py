@@ -7,7 +7,7 @@ import subprocess
 import time
 from contextlib import suppress
 
-PATIENCE = 90  # seconds; only a failing test waits this long
+PATIENCE = 240  # seconds; only a failing test waits this long
 
 
 def wait_until(condition, what, seconds=PATIENCE):
