@@ -19,8 +19,8 @@ from evaluation.site.locale.update import forms
 HINT = "Run `make messages`, then translate what it lists."
 PERCENT = re.compile(r"%%|%\(\w+\)[.\d]*[a-z]|%[sd]")
 SPOKEN_ATTRIBUTES = "//@alt | //@title | //@placeholder | //@aria-label"
-#: Written the same way in every language.
-UNIVERSAL = {"CR"}
+#: Written the same way in every language; the last is the subscript of λmax.
+UNIVERSAL = {"CR", "PDF", "English", "max"}
 
 
 @pytest.fixture(scope="module")
@@ -158,3 +158,9 @@ def test_djangos_own_password_advice_is_in_chinese(password):
         with pytest.raises(ValidationError) as refusal:
             validate_password(password)
         assert not re.search("[A-Za-z]", "".join(refusal.value.messages))
+
+
+def test_no_library_overrides_our_wording(catalogue):
+    plain = [m for m in catalogue if m.id and m.string and not (m.context or m.pluralizable)]
+    with translation.override(translation.to_language(str(catalogue.locale))):
+        assert [m.id for m in plain if translation.gettext(m.id) != m.string] == []
