@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from django.utils.safestring import SafeString
 
+from models_engine.grading import round_half_up
 from surveys.base.sheets import Column, Sheet
 
 NO_DATA = "–"
@@ -83,7 +84,9 @@ def written(value: Any, number_format: str) -> str:
     if number_format in ("", "General"):
         return f"{value:.4g}" if isinstance(value, float) else str(value)
     places = number_format.partition(".")[2].count("0")
-    return f"{value:z.{places}{'%' if number_format.endswith('%') else 'f'}}"
+    if number_format.endswith("%"):
+        return f"{round_half_up(100 * value, places):z.{places}f}%"
+    return f"{round_half_up(float(value), places):z.{places}f}"
 
 
 def _linked(value: Any, text: str) -> str:

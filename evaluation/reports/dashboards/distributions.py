@@ -22,7 +22,7 @@ def score_distribution(scope: Scope) -> Figure:
     counted = scope.scored.order_by().values_list("score").annotate(Count("pk"))
     scores, counts = np.array(list(counted), dtype=float).T
     hundredths = np.round(scores * 100).astype(int)
-    wanted = np.clip(2 * np.sqrt(counts.sum()), 6, 30)
+    wanted = np.clip(2 * np.sqrt(counts.sum()), 12, 30)
     width = next((w for w in BIN_WIDTHS if np.ptp(hundredths) / w <= wanted), BIN_WIDTHS[-1])
     # The top of the scale belongs to the last bin, not to one beyond the scale.
     index = np.minimum(hundredths, round(scope.layout.scale.highest * 100) - 1) // width

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef
 from django.http import Http404, HttpResponse
@@ -22,9 +23,7 @@ FAILURES_SHOWN_FOR = timedelta(days=14)
 OTHERS_SHOWN = 6
 
 
-def _in_view(
-    campaigns: Sequence[Campaign], asked: int | None
-) -> tuple[Term | None, Campaign | None]:
+def _in_view(campaigns: Sequence[Any], asked: int | None) -> tuple[Term | None, Campaign | None]:
     """The campaign asked for; else the one being rated; else wherever the newest term stands."""
     if asked is not None:
         chosen = [campaign for campaign in campaigns if campaign.pk == asked]
@@ -32,18 +31,18 @@ def _in_view(
             raise Http404
     else:
         chosen = [campaign for campaign in campaigns if campaign.state == Campaign.State.OPEN]
-    if not chosen:
-        term = Term.objects.first()
-        chosen = [campaign for campaign in campaigns if campaign.term == term]
-        if not chosen:
-            return term, None
-    return chosen[0].term, chosen[0]
+        chosen += [campaign for campaign in campaigns if campaign.in_newest_term]
+    return (chosen[0].term, chosen[0]) if chosen else (Term.objects.first(), None)
 
 
 @allow(Role.OFFICE)
 def office_home(request: SignedInRequest) -> HttpResponse:
-    published = Exists(Publication.objects.filter(campaign=OuterRef("pk")))
-    campaigns = list(Campaign.objects.select_related("term").annotate(is_published=published))
+    campaigns = list(
+        Campaign.objects.select_related("term").annotate(
+            is_published=Exists(Publication.objects.filter(campaign=OuterRef("pk"))),
+            in_newest_term=~Exists(Term.objects.filter(pk__gt=OuterRef("term"))),
+        )
+    )
     term, campaign = _in_view(campaigns, query_id(request, "campaign"))
     context: dict[str, object] = {"term": term, "campaign": campaign}
     if campaign and campaign.has_opened:

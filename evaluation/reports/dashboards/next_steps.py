@@ -14,6 +14,7 @@ from evaluation.reports.models import Publication
 from evaluation.scoring.models import Run
 from evaluation.scoring.runs import is_outdated
 from surveys.base.models import Job
+from surveys.campaigns.dates import first_opening, last_deadline
 from surveys.campaigns.models import Campaign
 from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Term
@@ -104,13 +105,14 @@ def _collecting(campaign: Campaign | None) -> list[Step]:
     if campaign is None:
         return [opening, closing]
     if campaign.state == State.SCHEDULED:
-        says = _("It opens by itself at %(time)s.") % _time(campaign.opens_at)
+        says = _("It opens by itself at %(time)s.") % _time(first_opening(campaign))
         opening = opening._replace(says=says, action=_("See the campaign"))
     elif campaign.has_opened:
         says = _("Opened at %(time)s.") % _time(campaign.opened_at or campaign.opens_at)
         opening = opening._replace(done=True, says=says)
-        says = _("Students can rate until %(time)s.")
-        closing = closing._replace(says=says % _time(campaign.closes_at))
+    if campaign.state == State.OPEN:
+        says = _("Students can rate until %(time)s.") % _time(last_deadline(campaign))
+        closing = closing._replace(says=says)
     if campaign.state == State.CLOSED:
         says = _("Closed at %(time)s.") % _time(campaign.closed_at or campaign.closes_at)
         closing = closing._replace(done=True, says=says)

@@ -76,16 +76,16 @@ class Overview:
 
 
 def _stats(scope: Scope, whole: DepartmentResult, counts: dict[str, int]) -> list[Stat]:
-    ends = {"low": written(shown(whole.low), "0.00"), "high": written(shown(whole.high), "0.00")}
+    ends = {"low": written(whole.low, "0.00"), "high": written(whole.high, "0.00")}
     interval = _("95%% interval %(low)s–%(high)s") % ends
-    stats = [Stat(_("Mean score"), written(shown(whole.score), "0.00"), interval)]
+    stats = [Stat(_("Mean score"), written(whole.score, "0.00"), interval)]
     if university := scope.university:
         verdict = {
             "above": _("This department is above it"),
             "below": _("This department is below it"),
             "indistinguishable": _("No clear difference"),
         }[_against(whole, university)]
-        stats.append(Stat(_("University mean"), written(shown(university.score), "0.00"), verdict))
+        stats.append(Stat(_("University mean"), written(university.score, "0.00"), verdict))
     left_out = _("Withheld: %(withheld)s · Voided: %(voided)s") % counts
     stats += [
         Stat(_("Teachings scored"), f"{whole.teachings:,}", left_out),
