@@ -37,16 +37,14 @@ class HasRole(permissions.BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
         if not isinstance(request.user, Person):
             return False
-        is_read = request.method in permissions.SAFE_METHODS
-        roles = view.roles if is_read else view.writing_roles or view.roles
-        if roles and not request.user.has_role(*roles):
+        if view.roles and not request.user.has_role(*view.roles):
             raise Http404
         if isinstance(request.auth, ApiToken):
             if not view.takes_tokens:
                 raise exceptions.PermissionDenied(
                     _("A token cannot rate. The student must sign in with a browser.")
                 )
-            if request.auth.read_only and not is_read:
+            if request.auth.read_only and request.method not in permissions.SAFE_METHODS:
                 raise exceptions.PermissionDenied(_("This token is read-only."))
         return True
 

@@ -50,7 +50,7 @@ class BrowserScheme(SessionScheme):  # type: ignore[no-untyped-call]
 
 @cache
 def _page_of(shape: type[Shape]) -> Any:
-    fields = {
+    fields: dict[str, Any] = {
         "count": serializers.IntegerField(),
         "next": serializers.URLField(allow_null=True),
         "previous": serializers.URLField(allow_null=True),
@@ -84,10 +84,8 @@ class Operation(AutoSchema):
     def get_summary(self) -> str:
         return self._words()[0].removesuffix(".")
 
-    def get_description(self) -> str:
-        view = self.view
-        roles = view.roles if self.method == "GET" else view.writing_roles or view.roles
-        who = ", ".join(role.value for role in roles) or "anyone signed in"
+    def get_description(self) -> str:  # type: ignore[override]
+        who = ", ".join(role.value for role in self.view.roles) or "anyone signed in"
         return "\n\n".join([*self._words()[1:], f"Open to: {who}."])
 
     def get_override_parameters(self) -> list[Any]:

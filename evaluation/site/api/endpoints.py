@@ -22,7 +22,6 @@ LARGEST_PAGE = 1000
 
 class Endpoint(APIView):
     roles: Sequence[Role] = (Role.OFFICE,)  # none: anyone signed in
-    writing_roles: Sequence[Role] = ()  # if fewer may write than read
     takes_tokens = True
 
     @property
@@ -76,7 +75,7 @@ class Listing(Endpoint):
         return checked(self.query_shape()(data=self.request.query_params.dict()))
 
     def get(self, request: Request, **ids: int) -> Response:
-        rows = self.rows(**ids)
+        rows = self.rows(**ids)  # first, since it may take a filter out of `query` for itself
         lookups = dict(self.query)
         number, size, _sort, _q = (lookups.pop(k, "") for k in ("page", "page_size", "sort", "q"))
         rows = rows.filter(matching(request, *self.searched), **lookups)
@@ -90,7 +89,7 @@ class Listing(Endpoint):
                 "count": count,
                 "next": self._link(number + 1) if number * size < count else None,
                 "previous": self._link(number - 1) if number > 1 else None,
-                "results": self.shape(page, many=True).data,
+                "results": self.shape(page, many=True, context={"viewer": self.person}).data,
             }
         )
 

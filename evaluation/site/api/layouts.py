@@ -14,7 +14,7 @@ _LONGEST_LIST = max(MOST_ITEMS, MOST_OPTIONS) + 1  # so that `check_layout` word
 
 
 def _many(shape: type[Shape], **options: Any) -> Any:
-    return shape(many=True, max_length=_LONGEST_LIST, **options)
+    return shape.many_init(max_length=_LONGEST_LIST, **options)
 
 
 class Option(Shape):

@@ -49,9 +49,16 @@ class InvitationForm(Invitation):
         return frozen_layout(invitation.box.questionnaire_id).to_data()
 
 
+class Points(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool):  # it would count as 1, the worst answer on most scales
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
 class Ballot(Shape):
     answers = serializers.DictField(
-        child=serializers.FloatField(allow_null=True),
+        child=Points(allow_null=True),
         help_text="For each question's code, an option's points, or null for “not applicable”.",
     )
     comments = serializers.ListField(

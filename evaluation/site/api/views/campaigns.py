@@ -37,7 +37,7 @@ class Choice(Shape):
 
 
 def _choices(**options: Any) -> Any:
-    return Choice(many=True, max_length=MOST_CHOICES, **options)
+    return Choice.many_init(max_length=MOST_CHOICES, **options)
 
 
 class Counts(Shape):

@@ -62,5 +62,6 @@ class Completion(Listing):
     sorts = {"number": "number", "name": "name"}
 
     def rows(self, **ids: int) -> QuerySet[Any]:
-        students = students_visible_to(self.person, held_campaign(ids["campaign_id"]))
+        campaign = held_campaign(ids["campaign_id"])
+        students = students_visible_to(self.person, campaign, self.query.pop("finished", None))
         return students.select_related("department")

@@ -14,7 +14,6 @@ from evaluation.site.api.endpoints import Listing
 from evaluation.site.api.fields import Id, Named, PersonName, SectionName, Shape
 from surveys.base.audit import record
 from surveys.campaigns.office.requests import teaching_words
-from surveys.roster.access import departments_overseen_by
 
 
 class Rank(Shape):
@@ -44,15 +43,15 @@ class Result(Shape):
     grade = serializers.SerializerMethodField()
     borderline = serializers.BooleanField(help_text="The interval crosses a grade's cut-off.")
     tier = serializers.IntegerField(allow_null=True)
-    rank = serializers.SerializerMethodField(help_text="Null outside departments one oversees.")
+    rank = serializers.SerializerMethodField(help_text="In the university. Only for the office.")
 
     def get_grade(self, result: TeachingResult) -> str | None:
         name = result.analysis.grade_name(result.grade)
         return name.pick(get_language()) if name else None
 
     @extend_schema_field(Rank(allow_null=True))
-    def get_rank(self, result: Any) -> dict[str, int] | None:
-        if result.rank is None or not result.is_overseen:
+    def get_rank(self, result: TeachingResult) -> dict[str, int | None] | None:
+        if result.rank is None or not self.context["viewer"].is_office:
             return None
         return {"place": result.rank, "best": result.rank_best, "worst": result.rank_worst}
 
@@ -96,10 +95,8 @@ class Results(Listing):
         analyses = Analysis.objects.select_related("run__campaign").in_bulk(
             {result.analysis_id for result in page}
         )
-        overseen = departments_overseen_by(self.person)
         for result in page:
             result.analysis = analyses[result.analysis_id]
-            result.is_overseen = overseen is None or result.department_id in overseen
         if runs := {r.analysis.run for r in page if r.teacher_id != self.person.pk}:
             subject = ", ".join(sorted(f"{run.campaign.name} #{run.number}" for run in runs))
             record(self.person, gettext_noop("Fetched results through the API"), subject)

@@ -1,0 +1,81 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from evaluation.site.api.views import rosters
+from surveys.base.models import Job, StoredFile
+from surveys.campaigns.models import Invitation
+from surveys.roster.models import Enrolment, Person, Term
+
+COUNTS = {"students": 3, "teachers": 1, "sections": 1, "teachings": 1, "enrolments": 3}
+
+
+def rows(count=3):
+    section = {"section": "PH1-01", "course_name": "物理", "department": "Physics"}
+    teacher = {"teacher_id": "T9", "teacher_name": "张伟", "teacher_email": None}
+    return [
+        {**section, **teacher, "student_id": f"00{n}", "student_name": f"学生{n}"}
+        for n in range(count)
+    ]
+
+
+def test_a_dry_run_stores_nothing_and_a_repeat_changes_nothing(office):
+    push = {"term": "Spring", "rows": rows()}
+    dry = office("POST", "rosters/", {**push, "dry_run": True})
+    assert (dry["counts"], dry["stored"]) == (COUNTS, False)
+    assert not Term.objects.filter(name="Spring").exists()
+    assert office("POST", "rosters/", push)["changes"] == dry["changes"]
+    assert Person.objects.get(number="001").name == "学生1"
+    again = office("POST", "rosters/", push)["changes"]
+    assert {count for kind in again.values() for count in kind.values()} == {0}
+    [term] = office.rows("terms/?name=Spring")
+    [teaching] = office.rows(f"terms/{term['id']}/teachings/?teacher=t9")
+    assert (teaching["teacher"]["name"], teaching["department"]["name"]) == ("张伟", "Physics")
+
+
+def test_replace_drops_whoever_is_missing(office):
+    office("POST", "rosters/", {"term": "Spring", "rows": rows()})
+    done = office("POST", "rosters/", {"term": "Spring", "rows": rows(2), "mode": "replace"})
+    assert done["changes"]["enrolments"] == {"added": 0, "changed": 0, "dropped": 1}
+    assert Enrolment.objects.filter(section__code="PH1-01").count() == 2
+
+
+def test_an_open_campaign_follows_a_push(cast, office):
+    cast.open()
+    late = {"section": "MA101-01", "course_code": "MA101", "student_id": "L1", "student_name": "L"}
+    office("POST", "rosters/", {"term": cast.term.name, "rows": [late]})
+    assert Invitation.objects.get(student__number="L1").box.teaching == cast.teaching
+
+
+def test_a_bad_row_is_named_and_nothing_is_stored(office):
+    given = rows()
+    given[1]["section"] = ""
+    error = office("POST", "rosters/", {"term": "Spring", "rows": given}, 422)["error"]
+    assert [(d["field"], d["rows"]) for d in error["details"]] == [("section", [2])]
+    given[1] = {**given[0], "student_id": 123}
+    assert "Row 2" in office("POST", "rosters/", {"rows": given}, 400)["error"]["message"]
+    office("POST", "rosters/", {"term": "Spring", "rows": rows(), "dryrun": True}, 400)
+    assert not Term.objects.filter(name="Spring").exists()
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_many_rows_become_a_job_that_keeps_none_of_them(office, monkeypatch, dry_run):
+    monkeypatch.setattr(rosters, "MOST_ROWS_AT_ONCE", 2)
+    job = office("POST", "rosters/", {"term": "Spring", "rows": rows(), "dry_run": dry_run}, 202)
+    assert (job["state"], job["result"]) == ("queued", None)
+    assert office.finish(job)["result"]["counts"] == COUNTS
+    assert Term.objects.filter(name="Spring").exists() != dry_run
+    assert not StoredFile.objects.exists() and "学生" not in str(Job.objects.get().payload)
+
+
+@pytest.mark.parametrize("section, state", [("PH1-01", "done"), ("", "failed")])
+def test_a_registrars_file_is_read_by_a_job(office, section, state):
+    text = "教学班;课程名称;开课学院;教师工号;教师姓名;学号;学生姓名\n" + "".join(
+        f"{section if n else 'PH1-01'};物理;物理学院;T9;张伟;00{n};学生{n}\n" for n in range(3)
+    )
+    form = {"term": "Spring", "files": SimpleUploadedFile("名单.csv", text.encode("gb18030"))}
+    reply = office.client.post("/api/v1/rosters/", form)
+    assert reply["Location"].endswith(f"/api/v1/jobs/{reply.json()['id']}/")
+    job = office.finish(reply.json())
+    assert job["state"] == state
+    assert job["result"]["counts"] == COUNTS if section else "Rows 3, 4" in job["error"]
+    assert not StoredFile.objects.exists()
