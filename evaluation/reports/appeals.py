@@ -1,5 +1,7 @@
 """A teacher's appeal against a report, and the office's answer."""
 
+from datetime import datetime
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -7,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from evaluation.reports.letters import tell_appellant, tell_office
-from evaluation.reports.models import Appeal, Publication
+from evaluation.reports.models import Appeal
 from evaluation.reports.replies import checked_text, own_publication
 from evaluation.reports.visibility import current_publications
 from evaluation.scoring.models import TeachingResult
@@ -17,27 +19,14 @@ from surveys.campaigns.lifecycle import lock_campaign
 from surveys.roster.models import Person
 
 
-def appeals_visible_to(person: Person) -> QuerySet[Appeal]:
-    """An appeal is between the teacher and the office: heads do not see it."""
-    return Appeal.objects.filter(**({} if person.is_office else {"result__teacher": person}))
-
-
 def appeals_to_answer(person: Person) -> QuerySet[Appeal]:
     """The appeals that a person may answer, or could have: never their own."""
     appeals = Appeal.objects.all() if person.is_office else Appeal.objects.none()
     return appeals.exclude(result__teacher=person)
 
 
-def about_the_same_teaching(appeals: QuerySet[Appeal], result: TeachingResult) -> QuerySet[Appeal]:
-    """Those against any version of this report."""
-    return appeals.filter(
-        result__teaching=result.teaching_id,
-        result__analysis__run__campaign=result.analysis.run.campaign_id,
-    ).order_by("pk")
-
-
 def bar_to_appeal(
-    publication: Publication, is_latest: bool, earlier: list[Appeal], result: TeachingResult
+    result: TeachingResult, deadline: datetime, is_latest: bool, earlier: list[Appeal]
 ) -> str:
     """Why the teacher cannot appeal now; blank if they can."""
     if any(appeal.state == Appeal.State.WAITING for appeal in earlier):
@@ -46,7 +35,7 @@ def bar_to_appeal(
         return _("This version has been replaced. Only the latest can be appealed against.")
     if any(appeal.result_id == result.pk for appeal in earlier):
         return _("You have already appealed against this version.")
-    if timezone.now() >= publication.appeals_until:
+    if timezone.now() >= deadline:
         return _("The period for appeals is over.")
     return ""
 
@@ -56,8 +45,9 @@ def make_appeal(result: TeachingResult, grounds: str, by: Person) -> Appeal:
     publication = own_publication(result, by)
     lock_campaign(publication.campaign)
     is_latest = current_publications().filter(pk=publication.pk).exists()
-    earlier = list(about_the_same_teaching(Appeal.objects.all(), result))
-    if bar := bar_to_appeal(publication, is_latest, earlier, result):
+    versions = result.teaching.results.filter(analysis__run__campaign=publication.campaign)
+    earlier = list(Appeal.objects.filter(result__in=versions))
+    if bar := bar_to_appeal(result, publication.appeals_until, is_latest, earlier):
         raise Refused(bar)
     if not (grounds := checked_text(grounds)):
         raise Refused(_("Say what you think is wrong."))

@@ -33,11 +33,11 @@ def own_publication(result: TeachingResult, by: Person) -> Publication:
 @transaction.atomic
 def write_reply(result: TeachingResult, text: str, by: Person) -> None:
     """Write or rewrite the reply. Empty text removes it."""
-    campaign = own_publication(result, by).campaign
-    key = {"campaign": campaign, "teaching": result.teaching}
+    campaign, teaching = own_publication(result, by).campaign, result.teaching
     if text := checked_text(text):
-        Reply.objects.update_or_create({"text": text, "written_at": timezone.now()}, **key)
-    elif not Reply.objects.filter(**key).delete()[0]:
+        written = {"text": text, "written_at": timezone.now()}
+        Reply.objects.update_or_create(campaign=campaign, teaching=teaching, defaults=written)
+    elif not Reply.objects.filter(campaign=campaign, teaching=teaching).delete()[0]:
         return
     action = gettext_noop("Replied to a report") if text else gettext_noop("Removed a reply")
     record(by, action, f"{campaign.name}: {result.teaching.section}")

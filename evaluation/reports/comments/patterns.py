@@ -49,7 +49,7 @@ class Classmates:
     """The names and IDs of one class."""
 
     def __init__(self, students: Iterable[tuple[str, str]], teacher: str) -> None:
-        phrases, parts = [], set()
+        phrases, parts = [], set[str]()
         for name, number in students:
             words = name.replace(",", " ").split()
             if len(name) > 1:

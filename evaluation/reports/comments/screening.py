@@ -12,7 +12,7 @@ from surveys.campaigns.models import BallotBox, Campaign, Comment, Invitation
 State = Comment.State
 
 BATCH = 3000  # short transactions: on SQLite, students' ballots wait behind each
-BATCHES_PER_SWEEP = 50
+BATCHES_PER_SWEEP = 10  # so that the other steps of the sweep do not wait long
 
 
 def screen_new_comments() -> None:

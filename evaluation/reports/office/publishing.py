@@ -108,7 +108,8 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
 @allow(Role.OFFICE)
 @require_POST
 def withdraw(request: SignedInRequest, campaign_id: int, publication_id: int) -> HttpResponse:
-    publication = get_object_or_404(Publication, pk=publication_id, campaign=campaign_id)
+    campaign = get_object_or_404(Campaign, pk=campaign_id)
+    publication = get_object_or_404(Publication, pk=publication_id, campaign=campaign)
     try:
         publishing.withdraw_publication(publication, request.user)
     except Refused as refusal:

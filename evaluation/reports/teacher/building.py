@@ -12,12 +12,13 @@ from evaluation.reports.teacher import voices
 from evaluation.reports.teacher.comparison import line_of, references_for
 from evaluation.reports.teacher.figures import figures_of
 from evaluation.reports.teacher.history import Past, histories_of, leading_up_to, trend_of
+from evaluation.reports.teacher.plain_sql import fetch
 from evaluation.reports.teacher.report import Report, Version
 from evaluation.reports.visibility import reports_visible_to
 from evaluation.scoring.models import DepartmentResult, TeachingResult
 from surveys.base.audit import record
 from surveys.roster.access import departments_overseen_by
-from surveys.roster.models import Department, Person
+from surveys.roster.models import Person
 
 Status = TeachingResult.Status
 
@@ -26,7 +27,7 @@ def readable_results(viewer: Person) -> QuerySet[TeachingResult]:
     """The results that have a report for this person, with all that building one reads."""
     return (
         reports_visible_to(viewer)
-        .select_related("analysis__run__publication", "teacher", "teaching__section", "department")
+        .select_related("analysis__run", "teacher", "teaching__section", "department")
         .defer("analysis__account", "analysis__trained", "analysis__run__voided")
     )
 
@@ -55,14 +56,13 @@ def build_reports(
     references = _references([r for r in results if r.status == Status.SCORED], histories)
     comments = voices.released_comments(run, [r.teaching_id for r in results if r.pk in references])
     named = voices.named_ratings(run, [r.teaching_id for r in results if r.status != Status.VOIDED])
-    replies = voices.replies(run, [r.teaching_id for r in results])
 
     reports = []
     for result in results:
         history, rules = histories[result.teacher_id], result.analysis.rules
         this = next(past for past in history if past.id == result.pk)
         in_view = [p for p in history if departments is None or p.department in departments]
-        scored, reply = result.pk in references, replies.get(result.teaching_id)
+        scored = result.pk in references
         reports.append(
             Report(
                 id=result.pk,
@@ -90,8 +90,8 @@ def build_reports(
                 trend_is_partial=len(in_view) < len(history),
                 named_ratings=named.get(result.teaching_id, []),
                 comments=comments.get(result.teaching_id, []),
-                reply=reply.text if reply else "",
-                replied_at=reply.written_at if reply else None,
+                reply=this.reply or "",
+                replied_at=this.replied_at,
             )
         )
     return reports
@@ -99,11 +99,12 @@ def build_reports(
 
 def _versions(this: Past, history: list[Past]) -> list[Version]:
     return [
-        Version(past.version, past.id, past.visible_from, past.reason or "")
+        Version(past.version, past.id, past.visible_from, past.appeals_until, past.reason or "")
         for past in history
         if (past.campaign, past.teaching) == (this.campaign, this.teaching)
         and past.version
         and past.visible_from
+        and past.appeals_until
         and past.is_released
     ]
 
@@ -122,7 +123,7 @@ def _references(
         }
         for result in scored
     }
-    parents = dict(Department.objects.order_by().values_list("pk", "parent"))
+    parents = dict(fetch("SELECT id, parent_id FROM roster_department"))
     needed = {unit for own in set().union(*taught_in.values()) for unit in line_of(own, parents)}
     units: dict[int, dict[int | None, DepartmentResult]] = defaultdict(dict)
     for unit in DepartmentResult.objects.select_related("department").filter(

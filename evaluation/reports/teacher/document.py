@@ -133,7 +133,7 @@ def _groups(figures: Figures) -> Iterator[Block]:
     rows = []
     for group in (*groups, whole):
         plot = Drawing(sketches.dot_among(axis, group.score, group.references))
-        cells = [group.name, plot, *map(figure, (group.score, *group.references))]
+        cells: list[Cell] = [group.name, plot, *map(figure, (group.score, *group.references))]
         rows.append(Row(cells, bold=group is whole))
     yield Table(_("Scores by indicator"), columns, rows)
     if figures.references:
@@ -172,7 +172,7 @@ def _advice(figures: Figures) -> Iterator[Block]:
 
 def _raters(report: Report) -> Iterator[Block]:
     if report.figures and len(raters := report.figures.raters) > 1:
-        headings = (_("Ratings"), _("Score"), _("Share of the score"), _("Adds"))
+        headings = (_("Ratings"), _("Score"), _("Share"), _("Adds"))
         rows = [
             Row(
                 [

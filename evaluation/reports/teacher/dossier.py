@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from evaluation.reports.blocks import Block, Document, Quotes, Row, Section, Table, Text, figure
-from evaluation.reports.models import Reply
 from evaluation.reports.teacher.document import joined, partial_note
 from evaluation.reports.teacher.history import Past, as_published, histories_of, trend_of
 from evaluation.reports.teacher.summary import day
@@ -58,7 +57,7 @@ def read_dossier(
         Section(pasts[-1].questionnaire_name, [*_questionnaire(pasts, results)])
         for pasts in by_family.values()
     ]
-    if replies := [*_replies(teacher, included, results)]:
+    if replies := [*_replies(included, results)]:
         sections.append(Section(_("The teacher's replies and improvement plans"), replies))
     notices = [partial_note()] if len(visible) < len(history) else []
     if len(chosen) < len(on_offer):
@@ -120,12 +119,8 @@ def _teaching(result: TeachingResult) -> Row:
     return Row(cells, link=reverse("report", args=[result.pk]))
 
 
-def _replies(
-    teacher: Person, pasts: list[Past], results: dict[int, TeachingResult]
-) -> Iterator[Block]:
-    written = Reply.objects.filter(teaching__teacher=teacher)
-    replies = {(reply.campaign_id, reply.teaching_id): reply for reply in written}
+def _replies(pasts: list[Past], results: dict[int, TeachingResult]) -> Iterator[Block]:
     for past in pasts:
-        if reply := replies.get((past.campaign, past.teaching)):
+        if past.reply and past.replied_at:
             yield Text(joined(past.term, str(results[past.id].teaching.section)), "subheading")
-            yield Quotes([(reply.text, day(reply.written_at))])
+            yield Quotes([(past.reply, day(past.replied_at))])

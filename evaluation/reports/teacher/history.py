@@ -5,20 +5,38 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from statistics import fmean
 from typing import NamedTuple
-from uuid import UUID
 
-from django.db.models import Q, TextField
-from django.db.models.functions import Cast
 from django.utils import timezone
 
 import models_engine as engine
+from evaluation.reports.teacher.plain_sql import fetch
 from evaluation.reports.teacher.report import TrendPoint
-from evaluation.scoring.models import TeachingResult
 from surveys.indicators.models import frozen_layout
+
+HISTORY = """
+    SELECT result.id, result.teacher_id, result.teaching_id, result.department_id, analysis.id,
+        result.n, result.exact, asked.id, CAST(asked.family AS text), asked.name,
+        CAST(analysis.rules AS text), analysis.official,
+        campaign.id, campaign.name, campaign.closes_at, term.name,
+        publication.version, publication.visible_from, publication.appeals_until,
+        publication.reason,
+        reply.text, reply.written_at
+    FROM scoring_teachingresult result
+    JOIN scoring_analysis analysis ON analysis.id = result.analysis_id
+    JOIN indicators_questionnaire asked ON asked.id = analysis.questionnaire_id
+    JOIN scoring_run run ON run.id = analysis.run_id
+    JOIN campaigns_campaign campaign ON campaign.id = run.campaign_id
+    JOIN roster_term term ON term.id = campaign.term_id
+    LEFT JOIN reports_publication publication ON publication.run_id = run.id
+    LEFT JOIN reports_reply reply
+        ON reply.campaign_id = campaign.id AND reply.teaching_id = result.teaching_id
+    WHERE result.teacher_id IN ({teachers})
+        AND (publication.id IS NOT NULL OR analysis.id IN ({also}))
+"""
 
 
 class Past(NamedTuple):
-    """One result, with just what trends and lists of versions need."""
+    """One result, with what trends and lists of versions need, and the reply to it."""
 
     id: int
     teacher: int
@@ -28,9 +46,9 @@ class Past(NamedTuple):
     ballots: int
     exact: float | None
     questionnaire: int
-    family: UUID
+    family: str
     questionnaire_name: str
-    rules: str
+    rules: str  # only compared, so not worth parsing
     official: str
     campaign: int
     campaign_name: str
@@ -38,7 +56,10 @@ class Past(NamedTuple):
     term: str
     version: int | None
     visible_from: datetime | None
+    appeals_until: datetime | None
     reason: str | None
+    reply: str | None
+    replied_at: datetime | None
 
     @property
     def is_released(self) -> bool:
@@ -47,19 +68,10 @@ class Past(NamedTuple):
 
 def histories_of(teachers: Collection[int], also: Collection[int] = ()) -> dict[int, list[Past]]:
     """Every released version of these teachers' results, and those in the analyses `also`."""
-    released = Q(analysis__run__publication__visible_from__lte=timezone.now())
-    rows = TeachingResult.objects.filter(released | Q(analysis__in=also), teacher__in=teachers)
     histories = defaultdict(list)
-    for row in rows.values_list(
-        *("pk", "teacher", "teaching", "department", "analysis", "n", "exact"),
-        *(f"analysis__questionnaire{name}" for name in ("", "__family", "__name")),
-        Cast("analysis__rules", TextField()),  # only compared, so not worth parsing
-        "analysis__official",
-        *(f"analysis__run__campaign{n}" for n in ("", "__name", "__closes_at", "__term__name")),
-        *(f"analysis__run__publication__{n}" for n in ("version", "visible_from", "reason")),
-    ):
-        past = Past._make(row)
-        histories[past.teacher].append(past)
+    for past in map(Past._make, fetch(HISTORY, teachers=teachers, also=also)):
+        if past.is_released or past.analysis in also:
+            histories[past.teacher].append(past)
     for history in histories.values():
         history.sort(key=lambda past: (past.closes_at, past.campaign, past.version or 0, past.id))
     return histories

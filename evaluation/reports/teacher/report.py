@@ -138,6 +138,7 @@ class Version:
     number: int
     report_id: int
     published_at: datetime
+    appeals_until: datetime
     reason: str  # for a correction
 
 

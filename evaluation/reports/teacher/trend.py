@@ -22,18 +22,17 @@ def trend_blocks(points: Sequence[TrendPoint], name: str) -> Iterator[Block]:
         svg = sketches.trend_line(axis, _("Mean score; pale dots are single teachings"), moments)
         yield Drawing(svg, _("The mean score in each term"))
     changes = {
-        "": "",
         "rules": _("Scoring rules changed"),
-        "questionnaire": _("Questionnaire changed"),
+        "questionnaire": _("Questionnaire changed: %(name)s"),
     }
-    columns = [(_("Campaign"), "words"), (_("Questionnaire"), "words")]
+    columns = [(_("Campaign"), "words")]
     columns += [(heading, "num") for heading in (_("Teachings"), _("Ballots"), _("Mean score"))]
     rows = []
     for point in points:
         if point.change:
-            rows.append(Row([changes[point.change]], bold=True))
+            rows.append(Row([changes[point.change] % {"name": point.questionnaire}], bold=True))
         counts = (str(len(point.scores)), str(point.ballots))
-        rows.append(Row([point.campaign, point.questionnaire, *counts, figure(point.score)]))
+        rows.append(Row([point.campaign, *counts, figure(point.score)]))
     yield Table(name, columns, rows)
     if any(point.change for point in points):
         yield Text(_("Scores on either side of a change cannot be compared directly."), "hint")

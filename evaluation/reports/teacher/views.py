@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from evaluation.reports import appeals
 from evaluation.reports.blocks import Document
+from evaluation.reports.models import Appeal
 from evaluation.reports.replies import LONGEST_TEXT, write_reply
 from evaluation.reports.teacher.building import readable_results, report_on
 from evaluation.reports.teacher.document import document_pdf, report_document
@@ -49,15 +50,17 @@ def _report_page(request: SignedInRequest, result: TeachingResult, **typed: Any)
     report = report_on(result, viewer)
     context = {"report": report, "document": report_document(report), "result": result}
     is_own, made = result.teacher_id == viewer.pk, []
-    if report.version and (is_own or viewer.is_office):
-        made = list(appeals.about_the_same_teaching(appeals.appeals_visible_to(viewer), result))
+    if report.version and (is_own or viewer.is_office):  # a head does not see appeals
+        versions = [version.report_id for version in report.versions]
+        made = list(Appeal.objects.filter(result__in=versions).order_by("pk"))
     if report.version and is_own:
-        publication = result.analysis.run.publication
-        is_latest = report.version == report.versions[-1].number
+        latest = report.versions[-1]
         context |= {
             "may_respond": True,
-            "appeals_until": publication.appeals_until,
-            "bar": appeals.bar_to_appeal(publication, is_latest, made, result),
+            "appeals_until": latest.appeals_until,
+            "bar": appeals.bar_to_appeal(
+                result, latest.appeals_until, latest.report_id == result.pk, made
+            ),
             "longest": LONGEST_TEXT,
         }
     context |= {"is_own": is_own, "appeals": made, **typed}

@@ -1,28 +1,43 @@
-"""What people wrote about a teaching: students' comments, named ratings and the reply."""
+"""What people wrote about a teaching: students' comments and named ratings."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from evaluation.reports.models import Reply
+from evaluation.reports.teacher.plain_sql import fetch
 from evaluation.reports.teacher.report import NamedRating, Remark
 from evaluation.scoring.models import Run
 from evaluation.scoring.wording import rater_names
-from models_engine.scales import MISSING
-from surveys.campaigns.models import Assignment, Comment
+from models_engine.scales import MISSING, Scale
 from surveys.indicators.models import frozen_layout
+from surveys.roster.models import Person
+
+RELEASED = """
+    SELECT box.teaching_id, box.questionnaire_id, comment.prompt, comment.text, comment.redacted
+    FROM campaigns_comment comment JOIN campaigns_ballotbox box ON box.id = comment.box_id
+    WHERE box.campaign_id = {campaign} AND box.teaching_id IN ({teachings})
+        AND comment.state = 'released'
+        AND box.teaching_id NOT IN (  -- not even in a version from before the voiding
+            SELECT teaching_id FROM scoring_voiding WHERE campaign_id = {campaign})
+    ORDER BY comment.prompt, comment.id
+"""
+GIVEN = """
+    SELECT given.teaching_id, given.questionnaire_id, given."group", given.submitted_at,
+        given.answers, CAST(given.comments AS text), rater.name, rater.number, rater.is_erased
+    FROM campaigns_assignment given JOIN roster_person rater ON rater.id = given.rater_id
+    WHERE given.campaign_id = {campaign} AND given.teaching_id IN ({teachings})
+        AND given.submitted_at IS NOT NULL
+    ORDER BY given."group" DESC, given.submitted_at, given.id
+"""
 
 
 def released_comments(run: Run, teachings: Collection[int]) -> dict[int, list[Remark]]:
-    released = Comment.objects.filter(
-        box__campaign=run.campaign_id, box__teaching__in=teachings, state=Comment.State.RELEASED
-    )
     remarks, language = defaultdict(list), get_language()
-    for teaching, questionnaire, prompt, text, redacted in released.order_by(
-        "prompt", "pk"
-    ).values_list("box__teaching", "box__questionnaire", "prompt", "text", "redacted"):
+    rows = fetch(RELEASED, campaign=[run.campaign_id], teachings=teachings)
+    for teaching, questionnaire, prompt, text, redacted in rows:
         asked = frozen_layout(questionnaire).prompts[prompt].pick(language)
         remarks[teaching].append(Remark(asked, redacted or text, bool(redacted)))
     return remarks
@@ -30,34 +45,24 @@ def released_comments(run: Run, teachings: Collection[int]) -> dict[int, list[Re
 
 def named_ratings(run: Run, teachings: Collection[int]) -> dict[int, list[NamedRating]]:
     """Those that the run knew of, so that a published report gains none."""
-    given = Assignment.objects.filter(
-        campaign=run.campaign_id, teaching__in=teachings, submitted_at__lte=run.created_at
-    )
     ratings, language = defaultdict(list), get_language()
-    for rating in given.select_related("rater").order_by("-group", "submitted_at", "pk"):
-        assert rating.questionnaire_id and rating.submitted_at
-        layout = frozen_layout(rating.questionnaire_id)
+    rows = fetch(GIVEN, campaign=[run.campaign_id], teachings=teachings)
+    for teaching, questionnaire, group, at, codes, texts, name, number, is_erased in rows:
+        if at > run.created_at:
+            continue
+        layout = frozen_layout(questionnaire)
         answers = [
-            (
-                question.wording.pick(language) or question.code,
-                _("Not applicable")
-                if code == MISSING
-                else layout.scale.options[code].label.pick(language),
-            )
-            for question, code in zip(layout.questions, bytes(rating.answers), strict=True)
+            (question.wording.pick(language) or question.code, _answer(layout.scale, code))
+            for question, code in zip(layout.questions, bytes(codes), strict=True)
         ]
-        comments = [
-            (prompt.pick(language), text)
-            for prompt, text in zip(layout.prompts, rating.comments, strict=False)
-            if text
-        ]
-        group = rater_names()[rating.group]
-        ratings[rating.teaching_id].append(
-            NamedRating(group, str(rating.rater), rating.submitted_at, answers, comments)
-        )
+        written = zip(layout.prompts, json.loads(texts), strict=False)
+        comments = [(prompt.pick(language), text) for prompt, text in written if text]
+        rater = str(Person(name=name, number=number, is_erased=is_erased))
+        ratings[teaching].append(NamedRating(rater_names()[group], rater, at, answers, comments))
     return ratings
 
 
-def replies(run: Run, teachings: Collection[int]) -> dict[int, Reply]:
-    written = Reply.objects.filter(campaign=run.campaign_id, teaching__in=teachings)
-    return {reply.teaching_id: reply for reply in written}
+def _answer(scale: Scale, code: int) -> str:
+    if code == MISSING:
+        return _("Not applicable")
+    return scale.options[code].label.pick(get_language())

@@ -203,9 +203,12 @@ def test_a7_nobody_sees_a_withheld_teachings_comment(cast, client_of):
 def test_a_stricter_policy_or_voiding_takes_released_comments_away(cast, client_of):
     rate(cast, ["Recognisable words"], ["Meant for another"])
     Comment.objects.update(state="released")
+    first = publish(cast)
+    assert len(report_of(cast, first, cast.colleague_teaching).comments) == 1
     change_rules(cast, threshold=7)
     void_teaching(cast.campaign, cast.colleague_teaching, "The wrong teacher.", cast.office)
-    publication = publish(cast)
+    publication = publish(cast, reason="A slip.")
+    assert report_of(cast, first, cast.colleague_teaching).comments == []
     withheld = report_of(cast, publication)
     voided = report_of(cast, publication, cast.colleague_teaching)
     assert (withheld.comments, voided.comments, voided.figures) == ([], [], None)
