@@ -70,7 +70,9 @@ class Comparison:
 
     def scores(self) -> Figure:
         estimates = [(str(p.name), p.score, p.low, p.high) for p in self.parts]
-        spec = plots.intervals(estimates, _("Mean score, with its 95% interval"), self.whole.score)
+        spec = plots.intervals(
+            estimates, _("Mean score, with its 95%% interval") % {}, self.whole.score
+        )
         note = _(
             "The dashed line is the mean of all. Where a bar crosses it, the difference may be "
             "chance."

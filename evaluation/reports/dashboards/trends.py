@@ -66,7 +66,7 @@ def trend_of(scope: Scope) -> Figure | None:
         ]
         for row, (name, *figures) in zip(rows, estimates, strict=True)
     ]
-    note = _("Earlier terms are as published, with their 95% intervals.")
+    note = _("Earlier terms are as published, with their 95%% intervals.") % {}
     if any(changed):
         note += " " + _("* The rules or the questionnaire changed, so compare with care.")
     spec = plots.trend(estimates, _("Term"), _("Mean score"))

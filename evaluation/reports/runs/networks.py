@@ -90,7 +90,7 @@ def _training(networks: Mapping[str, Any], items: Mapping[str, str]) -> Section:
             title = _("%(model)s: training curve") % {"model": name}
             note = _("%(hidden)s hidden neurons, trained on %(rows)s rows.") % network
             series = {_("Loss"): network["curve"]}
-            section.figures.append(curve(title, series, _("Step"), _("Loss"), note))
+            section.figures.append(curve(title, series, _("Iteration"), _("Loss"), note))
         if search := network.get("hidden_search"):
             title = _("%(model)s: hidden sizes tried") % {"model": name}
             columns = [Column(_("Hidden neurons"), "0"), Column(_("Loss"), "General")]
