@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import islice, product
 
 from django.utils.translation import gettext as _
 
@@ -51,10 +52,10 @@ def match_roster(batch: Batch) -> Matches:
         if not (people := teachers.candidates(cell, name)):
             continue
         found = sections.candidates(code, "".join(course), department)
-        possible = [(person, section) for person in people for section in found]
-        listed = [(p, s) for p, s in possible if p.pk in sections.teachers.get(s.pk, ())]
+        listed = [(p, found[pk]) for p in people for pk in sections.taught_by[p.pk] if pk in found]
+        possible = listed or list(product(people, islice(found.values(), 2)))
         is_id = teachers.is_id(cell, name)
-        if len(listed or possible) > 1:
+        if len(possible) > 1:
             if len(people) > 1:
                 message = _("Several teachers have this name. Use a column of teachers' IDs.")
                 problems.add(message, column=mapping.teacher, values=cell)
@@ -62,8 +63,8 @@ def match_roster(batch: Batch) -> Matches:
                 message = _("Several sections fit this. Choose the section's and course's columns.")
                 problems.add(message, column=mapping.section, values=code)
             continue
-        pairs.append((listed or possible)[0])
-        if not listed and found[0].pk in sections.teachers:
+        pairs.append(possible[0])
+        if not listed and possible[0][1].pk in sections.staffed:
             _report_unlisted(problems, f"{cell} · {code}", is_sure=is_id and bool(people[0].pk))
         if not (is_id or listed or destination.teachers_are or teachers.are_serials):
             taught_in[cell].add(fold(department))
@@ -96,45 +97,48 @@ def _report_unlisted(problems: Problems, teaching: str, is_sure: bool) -> None:
 
 
 class _Sections:
+    """Indexed once, since thousands of sections may share the code 01."""
+
     def __init__(self, term: Term) -> None:
         self.term = term
         self.departments = departments_by_key()
         self.new: dict[tuple[str, str], Section] = {}
-        self.by_id = Section.objects.filter(term=term.pk or 0).in_bulk()
-        self.by_code: dict[str, list[Section]] = defaultdict(list)
-        self.by_course: dict[str, list[Section]] = defaultdict(list)
-        for section in self.by_id.values():
-            self.by_code[code_key(section.code)].append(section)
-            for course in _course_keys(section):
-                self.by_course[course].append(section)
-        self.teachers: dict[int, set[int]] = {}
+        # By code and course, either of which may be None: the sections rated in their name.
+        self.index: dict[tuple[str | None, str | None], dict[int, Section]] = defaultdict(dict)
+        stored = Section.objects.filter(term=term.pk or 0).in_bulk()
+        for section in stored.values():
+            rated = stored[section.merged_into_id or section.pk]
+            courses = (None, fold(section.course_code), fold(section.course_name))
+            for key in product((None, code_key(section.code)), courses):
+                self.index[key][rated.pk] = rated
+        self.taught_by: dict[int, list[int]] = defaultdict(list)
+        self.staffed: set[int] = set()
         teachings = Teaching.objects.filter(section__term=term.pk or 0)
         for section_id, teacher_id in teachings.values_list("section_id", "teacher_id"):
-            self.teachers.setdefault(section_id, set()).add(teacher_id)
+            self.taught_by[teacher_id].append(section_id)
+            self.staffed.add(section_id)
 
-    def candidates(self, code: str, course: str, department: str) -> list[Section]:
-        """The term's sections that fit, or else one new section."""
-        found = self.by_code[code_key(code)]
+    def candidates(self, code: str, course: str, department: str) -> dict[int, Section]:
+        """The term's sections that fit, by id, or else one new section."""
+        found = self.index[code_key(code), None]
         if course in ("", code):
-            found, course = found or self.by_course[fold(code)], ""
-        else:
-            named = [section for section in found if fold(course) in _course_keys(section)]
-            found = named if named or len(code) <= _LONGEST_SERIAL else found
+            found, course = found or self.index[None, fold(code)], ""
+        elif (named := self.index[code_key(code), fold(course)]) or len(code) <= _LONGEST_SERIAL:
+            found = named
         if found:
-            rated = dict.fromkeys(section.merged_into_id or section.pk for section in found)
-            return [self.by_id[pk] for pk in rated]
+            return found
         key = (fold(course[:100]), code_key(code))
         if key not in self.new:
-            name = department or _("No department")
             self.new[key] = Section(
                 term=self.term,
                 code=code,
                 course_code=course[:100],
                 course_name=course or code,
-                department=self.departments.setdefault(fold(name), Department(name=name)),
+                department=self._department(department or _("No department")),
             )
-        return [self.new[key]]
+        return {0: self.new[key]}
 
-
-def _course_keys(section: Section) -> set[str]:
-    return {fold(section.course_code), fold(section.course_name)}
+    def _department(self, name: str) -> Department:
+        if (key := fold(name)) not in self.departments:
+            self.departments[key] = Department(name=name)
+        return self.departments[key]

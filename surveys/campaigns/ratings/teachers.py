@@ -109,8 +109,9 @@ class Teachers:
         return self.by_id.get(person_key(number)) or self._made(number, name)
 
     def _made(self, number: str, name: str) -> Person:
-        person = Person(number=number, name=name, is_teacher=True)
-        return self.new.setdefault(person_key(number), person)
+        if (key := person_key(number)) not in self.new:
+            self.new[key] = Person(number=number, name=name, is_teacher=True)
+        return self.new[key]
 
     def _report(self, message: str, *cells: str) -> list[Person]:
         self.problems.add(message, column=self.column, values=cells)

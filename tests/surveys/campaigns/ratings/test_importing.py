@@ -178,6 +178,9 @@ def test_section_01_of_two_courses_stays_two_sections(load):
     load(["Ada,01,5,4,Algebra", "Ada,01,1,1,Logic"], header=f"{HEADER},Course")
     names = BallotBox.objects.values_list("teaching__section__course_name", "ballots")
     assert set(names) == {("Algebra", 1), ("Logic", 1)}
+    assert load(["Ada,1,3,3,LOGIC"], header=f"{HEADER},Course").exit_code == 0
+    assert Section.objects.count() == 2
+    assert "Several sections fit" in load(["Ada,01,2,2"]).output
 
 
 def test_merged_sections_share_one_sorted_box(cast, load):
