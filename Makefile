@@ -53,4 +53,4 @@ install: .venv/has-lint $(COMPILED)
 	@touch .venv/has-site .venv/has-test $@
 
 %.mo: %.po | .venv/has-site
-	$(BIN)/pybabel -q compile --input-file $< --output-file $@ --locale $(word 4,$(subst /, ,$<))
+	$(BIN)/python -m evaluation.site.locale.compiling
