@@ -35,8 +35,8 @@ class Demo:
             for preset in (presets.CLASSROOM, presets.LABORATORY, presets.OBSERVATION)
         )
 
-    def opened_campaign(self, terms_ago: int) -> Campaign:
-        """A term with its roster and an open campaign, still without ballots."""
+    def draft_campaign(self, terms_ago: int) -> Campaign:
+        """A term with its roster, and a campaign that could open now."""
         deadline = self._deadline(terms_ago)
         name = self._term_name(deadline)
         campaign = Campaign.objects.create(
@@ -50,6 +50,10 @@ class Demo:
             questionnaire=self.laboratories, course_type=words.LABORATORY.pick(self.language)
         )
         campaign.choices.create(questionnaire=self.visits, group=RaterGroup.SUPERVISOR)
+        return campaign
+
+    def opened_campaign(self, terms_ago: int) -> Campaign:
+        campaign = self.draft_campaign(terms_ago)
         open_campaign(campaign, self.university.office)
         return campaign
 

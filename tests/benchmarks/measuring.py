@@ -1,0 +1,77 @@
+"""Timing jobs and pages on a site of real processes, and printing the figures."""
+
+import os
+import re
+import statistics
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.processes import seeds
+from tests.processes.programs import wait_until
+from tests.processes.sites import ProductionSite
+
+LONGEST_JOB = 1800
+
+
+def production_site():
+    """PostgreSQL, Redis, two gunicorn processes, a worker and beat, with default settings."""
+    return ProductionSite(mail=False, PINGJIAO_SWEEP_SECONDS=10)
+
+
+def table(*headers):
+    print("\n| " + " | ".join(headers) + " |\n" + "|---" * len(headers) + "|", flush=True)
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def verdict(is_met):
+    return "met" if is_met else "**missed**"
+
+
+def timed(function, *arguments, **keywords):
+    started = time.perf_counter()
+    function(*arguments, **keywords)
+    return time.perf_counter() - started
+
+
+def median_ms(visitor, path, turns=30):
+    """Over HTTP, after one request that warms the caches."""
+    assert visitor.get(path).ok, path
+    return 1000 * statistics.median(timed(visitor.get, path) for _ in range(turns))
+
+
+def wait_until_idle(site):
+    wait_until(lambda: time.sleep(0.3) or site.call(seeds.is_idle), "the jobs", LONGEST_JOB)
+
+
+def job_figures(site, start, *arguments):
+    """Seconds from queueing a job to its end, and the peak MB of the worker's largest process."""
+    wait_until_idle(site)
+    forget_peak(site.worker)
+    job_id = site.call(start, *arguments)
+    wait_until_idle(site)
+    job = site.call(seeds.job_of, job_id)
+    assert job.state == "done", job.error
+    return (job.finished_at - job.created_at).total_seconds(), peak_mb(site.worker)
+
+
+def _processes(program):
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(ProcessLookupError):
+            if os.getpgid(int(folder.name)) == program.process.pid:
+                yield folder
+
+
+def forget_peak(program):
+    for folder in _processes(program):
+        with suppress(OSError):
+            (folder / "clear_refs").write_text("5")
+
+
+def peak_mb(program):
+    """Resident memory, from Linux's /proc; 0 elsewhere."""
+    found = (re.findall(r"VmHWM:\s+(\d+)", (f / "status").read_text()) for f in _processes(program))
+    return max((int(kb) for peaks in found for kb in peaks), default=0) // 1024
