@@ -19,6 +19,7 @@ from evaluation.scoring.models import Run, TeachingResult
 from evaluation.scoring.runs import finished_runs, is_outdated
 from surveys.base.errors import Refused
 from surveys.base.outbox import can_send_mail
+from surveys.base.paging import query_id
 from surveys.campaigns.models import Campaign
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role
@@ -77,6 +78,8 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     publications = list(campaign.publications.select_related("run", "by"))
     unpublished = list(finished_runs(campaign).filter(publication=None)[:10])
     runs = [run for run in unpublished if not is_outdated(run)]
+    # The run whose dashboard led here is the one that was checked, so it is offered first.
+    runs.sort(key=lambda run: run.pk != query_id(request, "run"))
     form = PublishForm(request.POST or None, runs, bool(publications))
     if form.is_valid():
         options = dict(form.cleaned_data)
@@ -90,14 +93,14 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
             messages.success(request, later if options["visible_from"] else _("It is published."))
             return redirect("campaign-publish", campaign_id)
     now = timezone.now()
-    newest = TeachingResult.objects.filter(analysis__run__in=runs[:1])
+    offered = TeachingResult.objects.filter(analysis__run__in=runs[:1])
     context = {
         "campaign": campaign,
         "publications": publications,
         "waiting": next((each for each in publications if each.visible_from > now), None),
         "runs": runs,
         "is_outdated": bool(unpublished) and not runs,
-        "counts": dict(newest.values_list("status").annotate(Count("pk"))),
+        "counts": dict(offered.values_list("status").annotate(Count("pk"))),
         "form": form,
         "unmoderated": count_unmoderated(campaign),
         "can_mail": can_send_mail(),

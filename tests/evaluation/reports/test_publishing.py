@@ -82,3 +82,11 @@ def test_the_office_schedules_withdraws_and_publishes_from_the_page(cast, client
     office.post(address, form)
     assert Publication.objects.get().version == 1
     assert reports_visible_to(cast.teacher).count() == 1
+
+
+def test_the_run_whose_dashboard_led_to_publishing_is_offered_first(cast, client_of):
+    rate(cast)
+    checked, newer = run(cast), run(cast)
+    office, address = client_of(cast.office), reverse("campaign-publish", args=[cast.campaign.pk])
+    assert office.get(address).context["runs"] == [newer, checked]
+    assert office.get(address, {"run": checked.pk}).context["runs"] == [checked, newer]
