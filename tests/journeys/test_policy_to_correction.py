@@ -51,7 +51,7 @@ def test_an_appeal_against_a_policy_ends_in_a_corrected_report(site, new_user):
     steps.run_models(office)
     steps.take_next_step(office, "Review the comments")
     moderate_by_keyboard(office)
-    office.tab("Publish")
+    office.follow("Go on to publishing")
     office.press("Publish")
     office.sees("It is published.")
 

@@ -44,7 +44,9 @@ def queue(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     counts = dict(comments.values_list("state").annotate(Count("pk")))
     state = query_text(request, "state")
     if state not in STATES:
-        state = next((each for each in STATES if counts.get(each)), State.HELD)
+        # Never a decided one: the queue takes the focus, and a stray key would undo a decision.
+        waiting = (each for each in STATES if each in moderation.UNDECIDED and counts.get(each))
+        state = next(waiting, State.HELD)
     found = _searched(request, campaign, comments.filter(state=state))
     page = page_of(request, found.order_by("pk").values_list("pk", flat=True))
     shown = Comment.objects.filter(pk__in=list(page)).order_by("pk")
