@@ -7,6 +7,7 @@ from typing import Any, cast
 from django.conf import settings
 from django.db.models import QuerySet
 from rest_framework import serializers
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
@@ -27,6 +28,12 @@ class Endpoint(APIView):
     @property
     def person(self) -> Person:
         return cast(Person, self.request.user)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # Only lists take parameters: `POST rosters/?dry_run=true` must not store a roster.
+        if request.method not in SAFE_METHODS or not isinstance(self, Listing):
+            checked(Shape(data=request.query_params.dict()))
 
     def body(self, shape: type[Shape], *, partial: bool = False) -> dict[str, Any]:
         return checked(shape(data=self.request.data, partial=partial))

@@ -54,6 +54,7 @@ def test_a_bad_row_is_named_and_nothing_is_stored(office):
     given[1] = {**given[0], "student_id": 123}
     assert "Row 2" in office("POST", "rosters/", {"rows": given}, 400)["error"]["message"]
     office("POST", "rosters/", {"term": "Spring", "rows": rows(), "dryrun": True}, 400)
+    office("POST", "rosters/?dry_run=true", {"term": "Spring", "rows": rows()}, 400)
     assert not Term.objects.filter(name="Spring").exists()
 
 
@@ -79,3 +80,10 @@ def test_a_registrars_file_is_read_by_a_job(office, section, state):
     assert job["state"] == state
     assert job["result"]["counts"] == COUNTS if section else "Rows 3, 4" in job["error"]
     assert not StoredFile.objects.exists()
+
+
+@pytest.mark.parametrize("field", ["student_name", "student_id", "section", "department", "term"])
+def test_a_character_that_postgresql_refuses_is_never_stored(office, field):
+    given = [{**row, "term": "Spring"} for row in rows(1)]
+    given[0][field] = "a\0b"
+    assert office("POST", "rosters/", {"rows": given})["stored"] is True
