@@ -8,7 +8,7 @@ from pathlib import Path
 from django import template
 from django.template import RequestContext
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import get_language
@@ -24,10 +24,7 @@ NO_DATA = "–"
 @cache
 def address(route: str) -> str:
     """`{% url %}` for a route without arguments, looked up once."""
-    try:
-        return reverse(route)
-    except NoReverseMatch:
-        return f"/{route}/"
+    return reverse(route)
 
 
 @register.simple_tag

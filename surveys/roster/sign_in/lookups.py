@@ -17,7 +17,8 @@ class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
         with connection.cursor() as cursor:
             cursor.execute(
-                "SELECT session_data FROM django_session WHERE session_key = %s AND expire_date > %s",
+                "SELECT session_data FROM django_session"
+                " WHERE session_key = %s AND expire_date > %s",
                 [
                     (self.session_key or "").replace("\0", ""),
                     connection.ops.adapt_datetimefield_value(timezone.now()),
