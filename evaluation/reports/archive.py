@@ -23,7 +23,7 @@ from surveys.base.audit import record
 from surveys.base.errors import Refused
 from surveys.base.jobs import start_job
 from surveys.base.models import Job, StoredFile
-from surveys.roster.access import departments_overseen_by, departments_under
+from surveys.roster.access import departments_under
 from surveys.roster.models import Department, Person
 
 ARCHIVE_REPORTS = "archive-reports"
@@ -85,23 +85,23 @@ def build_archive(attempt: Attempt) -> None:
     assert job.owner
     results = _results(job.owner, job.payload["run"], job.payload["department"])
     ids = list(results.order_by("teacher", "pk").values_list("pk", flat=True))
-    departments, parts = departments_overseen_by(job.owner), _Parts(job)
+    parts = _Parts(job)
     stage, language = _("Making the PDFs"), job.payload["language"]
 
     def compiled(document: Document) -> bytes:
         with translation.override(language):
-            return document_pdf(document)
+            return document_pdf(document, tagged=False)
 
     try:
         with (
-            ZipFile(parts, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+            ZipFile(parts, "w", ZIP_DEFLATED) as archive,
             ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads,
             translation.override(language),
         ):
             for start in range(0, len(ids), BATCH):
                 attempt.progress(start / len(ids), stage)
                 batch = list(results.filter(pk__in=ids[start : start + BATCH]))
-                reports = build_reports(batch, departments)
+                reports = build_reports(batch, job.owner)
                 pdfs = threads.map(compiled, [report_document(report) for report in reports])
                 for report, pdf in zip(reports, pdfs, strict=True):
                     archive.writestr(_path(report), pdf)

@@ -1,11 +1,10 @@
 """A document as a few kinds of block, so that its page and its PDF say the same things.
 
-`teacher/document.html` and `pdf/document.typ` each lay these out and add no words of their own.
+`markup.py` and `pdf/document.typ` each lay these out and add no words of their own.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from html import escape
 
 from django.utils.safestring import SafeString
 
@@ -45,14 +44,6 @@ class Quotes:
     quotes: list[tuple[str, str]]  # text, note
     kind: str = "quotes"
 
-    def html(self) -> SafeString:
-        return SafeString(
-            "".join(
-                f'<blockquote>{escape(text)} <span class="hint">{escape(note)}</span></blockquote>'
-                for text, note in self.quotes
-            )
-        )
-
 
 @dataclass(frozen=True)
 class Row:
@@ -68,29 +59,6 @@ class Table:
     rows: list[Row]
     folded: bool = False  # on the page, behind its name
     kind: str = "table"
-
-    def html(self) -> SafeString:
-        """Built here because a template takes ten times as long over hundreds of cells."""
-        parts = ["<thead><tr>"]
-        parts += (f'<th scope="col" class="{css}">{_html(c)}</th>' for c, css in self.columns)
-        parts.append("</tr></thead><tbody>")
-        for row in self.rows:
-            first = _html(row.cells[0])
-            if row.link:
-                first = f'<a href="{escape(row.link)}">{first}</a>'
-            span = f' colspan="{len(self.columns)}"' if len(row.cells) == 1 else ""
-            parts.append('<tr class="group">' if row.bold else "<tr>")
-            parts.append(f'<th scope="row"{span}>{first}</th>')
-            parts += (
-                f'<td class="{css}">{_html(cell)}</td>'
-                for cell, (_heading, css) in zip(row.cells[1:], self.columns[1:], strict=False)
-            )
-            parts.append("</tr>")
-        return SafeString("".join(parts) + "</tbody>")
-
-
-def _html(cell: Cell) -> str:
-    return escape(cell) if isinstance(cell, str) else escape(cell.text) + cell.svg
 
 
 Block = Text | Stats | Lists | Quotes | Table | Drawing
@@ -111,7 +79,3 @@ class Document:
     footer: str
     notices: list[Text] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
-
-
-def figure(value: float | None) -> str:
-    return "–" if value is None else f"{value:.2f}"

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from evaluation.reports.formats import moment
 from evaluation.reports.models import Appeal, Publication
 from surveys.base.campus import campus
 from surveys.base.models import Mail
@@ -49,7 +50,7 @@ def tell_teachers(publication: Publication) -> None:
                 _("Your own figures may be unchanged. You can still read the earlier version."),
             ]
         if publication.appeals_until > publication.visible_from:
-            until = f"{timezone.localtime(publication.appeals_until):%Y-%m-%d %H:%M}"
+            until = moment(publication.appeals_until)
             paragraphs.append(_("You can appeal until %(time)s.") % {"time": until})
         return subject, paragraphs
 

@@ -1,5 +1,7 @@
 """Who may read which results. Pages, exports and the API all fetch through these."""
 
+from collections.abc import Collection
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -7,6 +9,8 @@ from evaluation.reports.models import Publication
 from evaluation.scoring.models import Run, TeachingResult
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Person
+
+FEWEST_OTHER_TEACHERS = 5
 
 
 def released_publications() -> QuerySet[Publication]:
@@ -42,3 +46,12 @@ def reports_visible_to(person: Person) -> QuerySet[TeachingResult]:
         Q(teacher=person) | Q(department__in=departments),
         analysis__run__publication__visible_from__lte=timezone.now(),
     )
+
+
+def may_see_university_mean(analysis_id: int, overseen: Collection[int] | None) -> bool:
+    """A head can subtract their departments' teachings from it. What is left must be a crowd."""
+    if overseen is None:
+        return True
+    scored = TeachingResult.objects.filter(analysis=analysis_id, score__isnull=False)
+    others = scored.exclude(department__in=overseen).values("teacher").distinct()
+    return others[:FEWEST_OTHER_TEACHERS].count() == FEWEST_OTHER_TEACHERS

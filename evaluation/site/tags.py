@@ -1,7 +1,6 @@
 """Tags and filters that every template has without `{% load %}`."""
 
 import zlib
-from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -9,15 +8,14 @@ from django import template
 from django.template import RequestContext
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import get_language
 
+from evaluation.reports import formats
 from models_engine.scales import Wording
 
 register = template.Library()
-
-NO_DATA = "–"
+register.filter("moment", formats.moment)
 
 
 @register.simple_tag
@@ -43,18 +41,12 @@ def worded(wording: Wording | None) -> str:
 
 @register.filter
 def figure(value: float | str | None, places: int = 2) -> str:
-    return f"{value:.{places}f}" if isinstance(value, int | float) else NO_DATA
+    return formats.figure(value if isinstance(value, int | float) else None, places)
 
 
 @register.filter
 def percent(share: float | str | None, places: int = 0) -> str:
-    return f"{share:.{places}%}" if isinstance(share, int | float) else NO_DATA
-
-
-@register.filter
-def moment(value: datetime | None) -> str:
-    """A time on the campus's clock, written the same way in both languages."""
-    return f"{timezone.localtime(value):%Y-%m-%d %H:%M}" if value else NO_DATA
+    return formats.percent(share if isinstance(share, int | float) else None, places)
 
 
 @register.simple_tag(takes_context=True)

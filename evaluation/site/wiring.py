@@ -16,6 +16,7 @@ JOB_HANDLERS = {
     "export-results": "evaluation.reports.dashboards.exporting.export_in_job",
     "import-ratings": "surveys.campaigns.ratings.jobs.import_in_job",
     "analyse-table": "evaluation.scoring.studies.execution.analyse_in_job",
+    "release-comments": "evaluation.reports.comments.bulk.release_in_job",
     "archive-reports": "evaluation.reports.archive.build_archive",
     "push-roster": "evaluation.site.api.pushing.push_in_job",
 }

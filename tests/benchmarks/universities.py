@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.db import connection
 
 from evaluation.reports.archive import start_archive
-from evaluation.reports.comments.moderation import release_clear_comments
+from evaluation.reports.comments.bulk import release_clear_comments
 from evaluation.reports.comments.screening import screen_comments
 from evaluation.reports.dashboards.exporting import start_export
 from evaluation.reports.dashboards.scope import scope_for

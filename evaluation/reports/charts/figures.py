@@ -8,16 +8,18 @@ from django.http import HttpRequest
 
 from evaluation.reports.charts.drawing import Spec, already_drawn, drawn
 from evaluation.reports.charts.tables import Table
+from evaluation.reports.charts.theme import NARROW
 
 
 @dataclass
 class Figure:
-    """The table's title is the caption. `add_charts` fills in the last four fields."""
+    """The table's title is the caption. `add_charts` fills in the last five fields."""
 
     spec: Spec
     table: Table
     note: str = ""
     svg: str = ""
+    narrow_svg: str = ""
     number: int = 0
     fetches: bool = False  # this one asks for all that are not drawn yet
     replaces: bool = False  # this one is in the answer
@@ -62,10 +64,13 @@ def add_charts(request: HttpRequest, figures: Sequence[Figure]) -> None:
     the same address again and swaps them in, so the page needs `shared/htmx.html`.
     """
     specs, follow_up = [figure.spec for figure in figures], "HX-Request" in request.headers
+    specs += [spec | NARROW for spec in specs]
     charts = drawn(specs) if follow_up or "draw" in request.GET else already_drawn(specs)
-    first_missing = next((n for n, svg in enumerate(charts) if not svg), None)
-    for n, (figure, svg) in enumerate(zip(figures, charts, strict=True)):
-        figure.svg, figure.number = svg, n
+    pairs = list(zip(charts[: len(figures)], charts[len(figures) :], strict=True))
+    first_missing = next((n for n, pair in enumerate(pairs) if not all(pair)), None)
+    for n, (figure, pair) in enumerate(zip(figures, pairs, strict=True)):
+        figure.svg, figure.narrow_svg = pair if all(pair) else ("", "")
+        figure.number = n
         figure.fetches, figure.replaces = n == first_missing, follow_up
 
 

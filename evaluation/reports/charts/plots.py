@@ -13,7 +13,7 @@ Numbers = Sequence[float | None]
 Estimated = tuple[str, float, float | None, float | None]
 
 # A name's place goes in front of it, which keeps the order and tells namesakes apart.
-_UNKEYED = {"labelExpr": "slice(datum.label, 4)", "labelLimit": 250}
+_UNKEYED = {"labelExpr": "slice(datum.label, 4)"}
 _NO_LINES = {"ticks": False, "domain": False, "labelPadding": 6}
 
 
@@ -36,7 +36,7 @@ def _names(title: str | None, **axis: Any) -> dict[str, Any]:
 
 
 def _colour(field: str, title: str | None, colours: list[str] | None = None) -> dict[str, Any]:
-    legend = _UNKEYED | {"title": title, "columns": 5}
+    legend = _UNKEYED | {"title": title}
     colour = {"field": field, "type": "nominal", "legend": legend}
     return colour | {"scale": {"range": colours}} if colours else colour
 
@@ -163,7 +163,7 @@ def trend(estimates: Sequence[Estimated], x: str, y: str) -> Spec:
             "encoding": {"y": _number("mean", y)},
         },
     ]
-    across = _names(x, labelAngle=0 if len(estimates) < 5 else -35, labelLimit=110)
+    across = _names(x, labelAngle=0 if len(estimates) < 4 else -35, labelLimit=110)
     return _chart(_estimates(estimates), 150, layer=layers, encoding={"x": across})
 
 

@@ -7,10 +7,8 @@ from typing import Any, Self
 
 from django.utils.safestring import SafeString
 
-from models_engine.grading import round_half_up
+from evaluation.reports.formats import NO_DATA, figure, percent
 from surveys.base.sheets import Column, Sheet
-
-NO_DATA = "–"
 
 
 class Link(str):
@@ -84,9 +82,7 @@ def written(value: Any, number_format: str) -> str:
     if number_format in ("", "General"):
         return f"{value:.4g}" if isinstance(value, float) else str(value)
     places = number_format.partition(".")[2].count("0")
-    if number_format.endswith("%"):
-        return f"{round_half_up(100 * value, places):z.{places}f}%"
-    return f"{round_half_up(float(value), places):z.{places}f}"
+    return percent(value, places) if number_format.endswith("%") else figure(value, places)
 
 
 def _linked(value: Any, text: str) -> str:

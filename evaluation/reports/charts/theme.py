@@ -1,5 +1,7 @@
 """How every chart looks. The colours match the stylesheet's."""
 
+from typing import Any
+
 ACCENT = "#17558c"
 CONTRAST = "#c8641b"
 INK = "#1b2430"
@@ -9,7 +11,7 @@ LINE = "#d9dee5"
 #: Best to worst: blue through grey to orange, which stays apart with any colour blindness.
 _RAMP = ("#17558c", "#7fb0d9", "#d5d8dc", "#eeb06a", "#a8480f")
 
-THEME = {
+THEME: dict[str, Any] = {
     "font": "Noto Sans CJK SC, PingFang SC, Microsoft YaHei, Helvetica, Arial, sans-serif",
     "aria": False,  # each chart has its numbers in a table
     "background": None,
@@ -21,12 +23,15 @@ THEME = {
         "titleColor": INK,
         "titleFontSize": 12,
         "titleFontWeight": "normal",
+        "labelLimit": 250,
         "gridColor": "#eceff3",
         "domainColor": LINE,
         "tickColor": LINE,
     },
     "legend": {
         "orient": "bottom",
+        "columns": 5,
+        "labelLimit": 250,
         "labelColor": MUTED,
         "labelFontSize": 12,
         "titleColor": INK,
@@ -34,6 +39,16 @@ THEME = {
         "titleFontWeight": "normal",
     },
     "range": {"category": [ACCENT, CONTRAST, "#7fb0d9", MUTED, "#eeb06a", "#1a6340"]},
+}
+
+#: A phone gets its own drawing, since shrinking a wide one would shrink its text too.
+NARROW = {
+    "width": 310,
+    "config": THEME
+    | {
+        "axis": THEME["axis"] | {"labelLimit": 125, "labelSeparation": 6},
+        "legend": THEME["legend"] | {"columns": 2, "labelLimit": 110},
+    },
 }
 
 

@@ -12,8 +12,8 @@ from evaluation.scoring.rules import general_rules
 from surveys.base.audit import record
 from surveys.base.errors import Refused
 from surveys.campaigns.lifecycle import mark_answers_seen
-from surveys.campaigns.models import Campaign, Comment
-from surveys.roster.models import Person
+from surveys.campaigns.models import BallotBox, Campaign, Comment
+from surveys.roster.models import Person, Teaching
 
 State = Comment.State
 UNDECIDED = (State.NEW, State.CLEAR, State.HELD)
@@ -21,13 +21,11 @@ UNDECIDED = (State.NEW, State.CLEAR, State.HELD)
 _GAP = re.compile(r"\[(?:…+|\.{3})\]|[*█…\s]")
 
 
-def _reportable(campaign: Campaign) -> QuerySet[Comment]:
+def _reportable(campaign: Campaign) -> QuerySet[BallotBox]:
     """A policy can withhold more teachings than the campaign did, and their comments with them."""
     threshold = general_rules(policy_of(campaign))["threshold"] or campaign.threshold
-    boxes = campaign.boxes.filter(ballots__gte=threshold)
-    return Comment.objects.filter(
-        box__in=boxes.exclude(teaching__in=campaign.voidings.values("teaching"))
-    )
+    voided = campaign.voidings.values("teaching")
+    return campaign.boxes.filter(ballots__gte=threshold).exclude(teaching__in=voided)
 
 
 def comments_to_moderate(campaign: Campaign, person: Person) -> QuerySet[Comment]:
@@ -35,20 +33,15 @@ def comments_to_moderate(campaign: Campaign, person: Person) -> QuerySet[Comment
     if not person.is_office:
         raise Refused(_("Only the evaluation office moderates comments."))
     mark_answers_seen(campaign)
-    return _reportable(campaign).exclude(box__in=campaign.boxes.filter(teaching__teacher=person))
+    own = Teaching.objects.filter(teacher=person)
+    return Comment.objects.filter(box__in=_reportable(campaign).exclude(teaching__in=own))
 
 
 def count_unmoderated(campaign: Campaign) -> int:
     """Zero until the answers have been seen: even a count says something about them."""
-    return _reportable(campaign).filter(state__in=UNDECIDED).count() if campaign.answers_seen else 0
-
-
-@transaction.atomic
-def release_clear_comments(campaign: Campaign, by: Person) -> int:
-    clear = comments_to_moderate(campaign, by).filter(state=State.CLEAR)
-    if count := clear.update(state=State.RELEASED):
-        record(by, gettext_noop("Released comments in bulk"), f"{campaign.name} ({count})")
-    return count
+    if not campaign.answers_seen:
+        return 0
+    return Comment.objects.filter(box__in=_reportable(campaign), state__in=UNDECIDED).count()
 
 
 def release_comment(comment: Comment, by: Person) -> None:

@@ -7,10 +7,10 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from evaluation.reports.comments import moderation, patterns
+from evaluation.reports.comments import bulk, moderation, patterns
 from evaluation.reports.comments.screening import screen_batch
 from evaluation.reports.comments.words import held_words, set_held_words
 from surveys.base.errors import Refused
@@ -43,13 +43,12 @@ def queue(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     comments = moderation.comments_to_moderate(campaign, request.user)
     counts = dict(comments.values_list("state").annotate(Count("pk")))
     state = query_text(request, "state")
+    waiting = [each for each in STATES if each in moderation.UNDECIDED and counts.get(each)]
     if state not in STATES:
-        # Never a decided one: the queue takes the focus, and a stray key would undo a decision.
-        waiting = (each for each in STATES if each in moderation.UNDECIDED and counts.get(each))
-        state = next(waiting, State.HELD)
+        state = waiting[0] if waiting else State.HELD
     found = _searched(request, campaign, comments.filter(state=state))
-    page = page_of(request, found.order_by("pk").values_list("pk", flat=True))
-    shown = Comment.objects.filter(pk__in=list(page)).order_by("pk")
+    page = page_of(request, found.order_by("box", "pk").values_list("pk", flat=True))
+    shown = Comment.objects.filter(pk__in=list(page)).order_by("box", "pk")
     shown = shown.select_related("box__teaching__section", "box__teaching__teacher")
     rows = [
         (
@@ -67,6 +66,7 @@ def queue(request: SignedInRequest, campaign_id: int) -> HttpResponse:
             "state": state,
             "states": [(each.value, each.label, counts.get(each, 0)) for each in STATES],
             "counts": counts,
+            "waiting": waiting,
             "page": page,
             "rows": rows,
             "departments": Department.objects.only("name"),
@@ -124,9 +124,10 @@ def decide(request: SignedInRequest, campaign_id: int, comment_id: int) -> HttpR
 @allow(Role.OFFICE)
 @require_POST
 def release_clear(request: SignedInRequest, campaign_id: int) -> HttpResponse:
-    count = moderation.release_clear_comments(_seen_campaign(campaign_id), request.user)
-    done = ngettext("Released %(count)s comment.", "Released %(count)s comments.", count)
-    messages.success(request, done % {"count": count})
+    campaign = _seen_campaign(campaign_id)
+    if bulk.is_slow_to_release(campaign, request.user):
+        return redirect("job", bulk.start_release(campaign, request.user).pk)
+    messages.success(request, bulk.released(bulk.release_clear_comments(campaign, request.user)))
     return redirect("campaign-comments", campaign_id)
 
 

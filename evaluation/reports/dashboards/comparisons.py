@@ -13,7 +13,8 @@ from evaluation.reports.charts import plots
 from evaluation.reports.charts.figures import Figure
 from evaluation.reports.charts.tables import Link, Shaded, Table
 from evaluation.reports.dashboards.scope import Scope
-from evaluation.reports.dashboards.teachers import shown, teachers_in
+from evaluation.reports.dashboards.teachers import teachers_in
+from evaluation.reports.formats import shown
 from evaluation.scoring.models import DepartmentResult
 from models_engine.arrays import plain, ratio, zero_filled
 from surveys.base.sheets import Column

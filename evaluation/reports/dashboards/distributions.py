@@ -9,7 +9,7 @@ from evaluation.reports.charts.figures import Figure
 from evaluation.reports.charts.tables import Link, Table
 from evaluation.reports.charts.theme import ramp
 from evaluation.reports.dashboards.scope import Scope
-from evaluation.reports.dashboards.teachers import shown
+from evaluation.reports.formats import shown
 from evaluation.reports.runs.tiers import tier_name, what_tiers_mean
 from evaluation.scoring.models import DepartmentResult
 from surveys.base.sheets import Column

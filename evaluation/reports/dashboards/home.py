@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import takewhile
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef
@@ -12,6 +13,7 @@ from django.utils import timezone
 from evaluation.reports.appeals import appeals_to_answer
 from evaluation.reports.dashboards.next_steps import standing_of
 from evaluation.reports.models import Appeal, Publication
+from evaluation.scoring.models import Run
 from surveys.base.models import Job
 from surveys.base.paging import query_id
 from surveys.campaigns.models import Campaign
@@ -21,6 +23,7 @@ from surveys.roster.models import Role, Term
 
 FAILURES_SHOWN_FOR = timedelta(days=14)
 OTHERS_SHOWN = 6
+OVERDUE_SHOWN = 3
 
 
 def _in_view(campaigns: Sequence[Any], asked: int | None) -> tuple[Term | None, Campaign | None]:
@@ -35,11 +38,20 @@ def _in_view(campaigns: Sequence[Any], asked: int | None) -> tuple[Term | None, 
     return (chosen[0].term, chosen[0]) if chosen else (Term.objects.first(), None)
 
 
+def _overdue(campaigns: Sequence[Any]) -> list[Campaign]:
+    """Closed and not published, latest first. A later publication means that one was let go."""
+    closed = [campaign for campaign in campaigns if campaign.state == Campaign.State.CLOSED]
+    closed.sort(key=lambda campaign: campaign.closed_at or campaign.closes_at, reverse=True)
+    return list(takewhile(lambda campaign: not campaign.is_published, closed))
+
+
 @allow(Role.OFFICE)
 def office_home(request: SignedInRequest) -> HttpResponse:
+    finished = Run.objects.filter(finished_at__isnull=False, trial=False)
     campaigns = list(
         Campaign.objects.select_related("term").annotate(
             is_published=Exists(Publication.objects.filter(campaign=OuterRef("pk"))),
+            has_run=Exists(finished.filter(campaign=OuterRef("pk"))),
             in_newest_term=~Exists(Term.objects.filter(pk__gt=OuterRef("term"))),
         )
     )
@@ -60,6 +72,7 @@ def office_home(request: SignedInRequest) -> HttpResponse:
         "standing": standing_of(term, campaign, appeals.get(campaign.pk, 0) if campaign else 0),
         "appeals": sum(appeals.values()),
         "failures": Job.objects.filter(state=Job.State.FAILED, finished_at__gte=since).count(),
+        "overdue": [other for other in _overdue(campaigns) if other != campaign][:OVERDUE_SHOWN],
         "others": sorted(others, key=lambda other: other.is_published)[:OTHERS_SHOWN],
     }
     return render(request, "office/home/home.html", context)

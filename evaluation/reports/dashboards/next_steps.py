@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evaluation.reports.comments.moderation import count_unmoderated
+from evaluation.reports.formats import moment
 from evaluation.reports.models import Publication
 from evaluation.scoring.models import Run
 from evaluation.scoring.runs import is_outdated
@@ -60,8 +61,8 @@ def standing_of(term: Term | None, campaign: Campaign | None, appeals: int) -> S
     return Standing(steps, finished)
 
 
-def _time(moment: datetime) -> dict[str, str]:
-    return {"time": f"{timezone.localtime(moment):%Y-%m-%d %H:%M}"}
+def _time(time: datetime) -> dict[str, str]:
+    return {"time": moment(time)}
 
 
 def _address(route: str, campaign: Campaign | None) -> str:

@@ -6,13 +6,13 @@ from typing import Self
 from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
+import models_engine as engine
 from evaluation.reports.charts.figures import Figure, Stat
-from evaluation.reports.charts.tables import Table, written
+from evaluation.reports.charts.tables import Table
 from evaluation.reports.dashboards import distributions
 from evaluation.reports.dashboards.comparisons import Comparison, compare_parts
 from evaluation.reports.dashboards.scope import Scope
 from evaluation.reports.dashboards.standings import Visits
-from evaluation.reports.dashboards.teachers import shown
 from evaluation.reports.dashboards.teachings import (
     FIELDS,
     RENAMED,
@@ -22,6 +22,7 @@ from evaluation.reports.dashboards.teachings import (
     find_teachings,
 )
 from evaluation.reports.dashboards.trends import trend_of
+from evaluation.reports.formats import figure, percent, shown
 from evaluation.scoring.models import DepartmentResult, TeachingResult
 from surveys.base.sheets import Column
 
@@ -63,7 +64,7 @@ class Overview:
         return cls(
             counts,
             _stats(scope, whole, counts),
-            [figure for figure in figures if figure],
+            [*filter(None, figures)],
             comparison,
             comparison.heat_map(),
             _indicators(scope, whole),
@@ -76,16 +77,17 @@ class Overview:
 
 
 def _stats(scope: Scope, whole: DepartmentResult, counts: dict[str, int]) -> list[Stat]:
-    ends = {"low": written(whole.low, "0.00"), "high": written(whole.high, "0.00")}
+    ends = {"low": figure(whole.low), "high": figure(whole.high)}
     interval = _("95%% interval %(low)s–%(high)s") % ends
-    stats = [Stat(_("Mean score"), written(whole.score, "0.00"), interval)]
+    stats = [Stat(_("Mean score"), figure(whole.score), interval)]
     if university := scope.university:
+        mean = engine.round_half_up(university.score)  # the verdict agrees with what is printed
         verdict = {
             "above": _("This department is above it"),
             "below": _("This department is below it"),
             "indistinguishable": _("No clear difference"),
-        }[_against(whole, university)]
-        stats.append(Stat(_("University mean"), written(university.score, "0.00"), verdict))
+        }[engine.compare(shown(whole.low), shown(whole.high), mean)]
+        stats.append(Stat(_("University mean"), figure(mean), verdict))
     left_out = _("Withheld: %(withheld)s · Voided: %(voided)s") % counts
     stats += [
         Stat(_("Teachings scored"), f"{whole.teachings:,}", left_out),
@@ -94,13 +96,7 @@ def _stats(scope: Scope, whole: DepartmentResult, counts: dict[str, int]) -> lis
     if not whole.invited:
         return [*stats, Stat(_("Ballots"), f"{whole.n:,}", _("In scored teachings"))]
     ballots = _("Ballots: %(count)s") % {"count": f"{whole.n:,}"}
-    return [*stats, Stat(_("Response rate"), f"{whole.n / whole.invited:.0%}", ballots)]
-
-
-def _against(whole: DepartmentResult, university: DepartmentResult) -> str:
-    from models_engine.uncertainty import compare  # loads SciPy
-
-    return compare(whole.low, whole.high, university.score)
+    return [*stats, Stat(_("Response rate"), percent(whole.n / whole.invited), ballots)]
 
 
 def _indicators(scope: Scope, whole: DepartmentResult) -> Table:

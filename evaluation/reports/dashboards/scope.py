@@ -9,20 +9,20 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from evaluation.reports.visibility import reports_visible_to, runs_visible_to
+from evaluation.reports.names import grade_name, indicator_names
+from evaluation.reports.visibility import (
+    may_see_university_mean,
+    reports_visible_to,
+    runs_visible_to,
+)
 from evaluation.scoring.models import Analysis, DepartmentResult, Run, TeachingResult
-from models_engine.scales import Wording
-from surveys.indicators.layout import Indicator, Layout
+from surveys.indicators.layout import Layout
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Department, Person
 
 SCORED = TeachingResult.Status.SCORED
-
-#: A head can subtract their own teachings from the university's mean. What is left must be a crowd.
-FEWEST_OTHER_TEACHERS = 5
 
 
 def dashboard_runs(viewer: Person) -> QuerySet[Run]:
@@ -87,11 +87,10 @@ class Scope:
 
     @cached_property
     def grades(self) -> list[str]:
-        return [Wording(**grade).pick(get_language()) for grade in self.analysis.grades]
+        return [grade_name(self.analysis, n) for n in range(len(self.analysis.grades))]
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """The wording of every group and item, by code."""
         return indicator_names(self.layout.indicators)
 
     @cached_property
@@ -111,14 +110,10 @@ class Scope:
         every = {mean.department_id: mean for mean in self.analysis.departments.all()}
         means: dict[int | None, DepartmentResult]
         means = {pk: mean for pk, mean in every.items() if pk in self.tree.departments}
-        if None in every and (self.viewer.is_office or self._others_are_many()):
+        overseen = None if self.viewer.is_office else self.tree.departments.keys()
+        if None in every and may_see_university_mean(self.analysis.pk, overseen):
             means[None] = every[None]
         return means
-
-    def _others_are_many(self) -> bool:
-        others = self.analysis.results.filter(status=SCORED)
-        teachers = others.exclude(department__in=self.tree.departments).values("teacher")
-        return teachers.distinct()[:FEWEST_OTHER_TEACHERS].count() == FEWEST_OTHER_TEACHERS
 
     @property
     def mean(self) -> DepartmentResult | None:
@@ -158,14 +153,6 @@ class Scope:
         if self.viewer.is_office:
             labels["run-models"] = _("Models")
         return [(route, self.address(route), label) for route, label in labels.items()]
-
-
-def indicator_names(indicators: tuple[Indicator, ...]) -> dict[str, str]:
-    names = {}
-    for indicator in indicators:
-        names[indicator.code] = indicator.wording.pick(get_language())
-        names |= indicator_names(indicator.children)
-    return names
 
 
 def scope_for(

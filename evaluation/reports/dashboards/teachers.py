@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 
+import models_engine as engine
 from evaluation.reports.dashboards.scope import Scope
 from evaluation.reports.dashboards.teachings import teacher_label
+from evaluation.reports.formats import shown
 from evaluation.reports.teacher.history import teacher_score
-from models_engine.grading import round_half_up
 from models_engine.scales import Scale
 
 
@@ -47,18 +48,11 @@ class Teacher:
 
     @cached_property
     def interval(self) -> tuple[float | None, float | None]:
-        from models_engine.uncertainty import group_mean  # loads SciPy
-
         if len(self.scores) == 1:
             return self.last_interval
-        estimate = group_mean(self.scores, self.errors, self.scale)
+        estimate = engine.group_mean(self.scores, self.errors, self.scale)
         assert estimate is not None
         return shown(estimate.low), shown(estimate.high)
-
-
-def shown(value: float | None) -> float | None:
-    """Rounded as on a teacher's report."""
-    return None if value is None else round_half_up(value)
 
 
 def teachers_in(scope: Scope) -> list[Teacher]:

@@ -9,7 +9,7 @@ from evaluation.reports.charts import plots
 from evaluation.reports.charts.figures import Figure
 from evaluation.reports.charts.tables import Link, Table
 from evaluation.reports.dashboards.scope import Scope
-from evaluation.reports.dashboards.teachers import shown
+from evaluation.reports.formats import shown
 from evaluation.reports.visibility import current_publications
 from evaluation.scoring.models import DepartmentResult
 from surveys.base.sheets import Column

@@ -11,7 +11,7 @@ from evaluation.reports.charts.tables import Table
 from evaluation.reports.dashboards.comparisons import department_part
 from evaluation.reports.dashboards.overview import Overview
 from evaluation.reports.dashboards.scope import Scope
-from evaluation.reports.dashboards.teachers import shown, teachers_in
+from evaluation.reports.dashboards.teachers import teachers_in
 from evaluation.reports.dashboards.teachings import (
     FIELDS,
     RENAMED,
@@ -20,6 +20,7 @@ from evaluation.reports.dashboards.teachings import (
     find_teachings,
     flags,
 )
+from evaluation.reports.formats import shown
 from evaluation.reports.runs.sections import model_sections
 from evaluation.scoring.wording import model_names, rater_names
 from surveys.base.sheets import Column, Sheet, write_workbook

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from evaluation.reports import publishing
 from evaluation.reports.comments.moderation import count_unmoderated
+from evaluation.reports.formats import moment
 from evaluation.reports.models import Publication
 from evaluation.scoring.models import Run, TeachingResult
 from evaluation.scoring.runs import finished_runs, is_outdated
@@ -23,6 +24,8 @@ from surveys.base.paging import query_id
 from surveys.campaigns.models import Campaign
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role
+
+RUNS_OFFERED = 10
 
 
 class PublishForm(forms.Form):
@@ -57,17 +60,17 @@ class PublishForm(forms.Form):
             del self.fields["reason"]
 
     def clean_visible_from(self) -> Any:
-        moment = self.cleaned_data["visible_from"]
+        time = self.cleaned_data["visible_from"]
         # A mistyped year would otherwise publish at once, and for good.
-        if moment and moment < timezone.now().replace(second=0, microsecond=0):
+        if time and time < timezone.now().replace(second=0, microsecond=0):
             raise forms.ValidationError(_("That time has passed. Leave it empty to publish now."))
-        return moment
+        return time
 
 
 def _describe(run: Run) -> str:
     return _("Run %(number)s, %(time)s, %(policy)s") % {
         "number": run.number,
-        "time": f"{timezone.localtime(run.finished_at):%Y-%m-%d %H:%M}",
+        "time": moment(run.finished_at),
         "policy": run.policy_name or _("Standard rules"),
     }
 
@@ -76,10 +79,11 @@ def _describe(run: Run) -> str:
 def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     campaign = get_object_or_404(Campaign, pk=campaign_id)
     publications = list(campaign.publications.select_related("run", "by"))
-    unpublished = list(finished_runs(campaign).filter(publication=None)[:10])
+    # The run that a dashboard sends here comes first: it is the one chosen and summed up.
+    asked = query_id(request, "run")
+    unpublished = list(finished_runs(campaign).filter(publication=None))
+    unpublished = sorted(unpublished, key=lambda run: run.pk != asked)[:RUNS_OFFERED]
     runs = [run for run in unpublished if not is_outdated(run)]
-    # The run whose dashboard led here is the one that was checked, so it is offered first.
-    runs.sort(key=lambda run: run.pk != query_id(request, "run"))
     form = PublishForm(request.POST or None, runs, bool(publications))
     if form.is_valid():
         options = dict(form.cleaned_data)
@@ -99,6 +103,7 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "publications": publications,
         "waiting": next((each for each in publications if each.visible_from > now), None),
         "runs": runs,
+        "is_another": asked is not None and asked not in (run.pk for run in runs),
         "is_outdated": bool(unpublished) and not runs,
         "counts": dict(offered.values_list("status").annotate(Count("pk"))),
         "form": form,

@@ -21,12 +21,18 @@ _per_thread = threading.local()  # a compiler serves one document at a time
 
 
 def compile_pdf(
-    template: str, data: Any, charts: Mapping[str, str] | None = None, *, language: str = ""
+    template: str,
+    data: Any,
+    charts: Mapping[str, str] | None = None,
+    *,
+    language: str = "",
+    tagged: bool = True,
 ) -> bytes:
     """Compile a template, named by its path under `evaluation/reports/`.
 
     `data` is JSON values, dataclasses or lazy translations, and `charts` is SVG by name; the
-    template reaches them through `pdf/style.typ`. `language` defaults to the active one.
+    template reaches them through `pdf/style.typ`. `language` defaults to the active one. Tags serve
+    screen readers, and make the file twice as large until it is compressed.
 
     Typst's threads do not survive a fork: never call this in a process that will fork.
     """
@@ -45,7 +51,9 @@ def compile_pdf(
         "latin": fonts.installed(fonts.LATIN) or "Libertinus Serif",  # comes with typst
         "chinese": fonts.installed(fonts.CHINESE) or "Libertinus Serif",
     }
-    pdf: bytes = _per_thread.compiler.compile(ROOT / template, format="pdf", sys_inputs=inputs)
+    pdf: bytes = _per_thread.compiler.compile(
+        ROOT / template, format="pdf", sys_inputs=inputs, pdf_tags=tagged
+    )
     return pdf
 
 

@@ -17,11 +17,8 @@
   let chinese = sys.inputs.language == "zh"
   set document(title: title)
   set text(
-    // Chinese text takes its quotation marks and dashes from the Chinese font.
-    font: (
-      if chinese { (name: sys.inputs.latin, covers: "latin-in-cjk") } else { sys.inputs.latin },
-      sys.inputs.chinese,
-    ),
+    // A Chinese document takes all that it can from one font, which halves its size.
+    font: if chinese { (sys.inputs.chinese, sys.inputs.latin) } else { (sys.inputs.latin, sys.inputs.chinese) },
     lang: sys.inputs.language,
     size: 9.5pt,
     fill: ink,

@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 from evaluation.reports.charts import plots
 from evaluation.reports.charts.figures import Figure, Section, Stat
 from evaluation.reports.charts.tables import Link, Table, written
-from evaluation.reports.dashboards.scope import SCORED, analyses_of, indicator_names
+from evaluation.reports.dashboards.scope import SCORED, analyses_of
 from evaluation.reports.dashboards.teachings import RENAMED, teacher_label
+from evaluation.reports.names import indicator_names
 from evaluation.reports.runs.networks import MODELS
 from evaluation.scoring import wording
 from evaluation.scoring.grade_changes import Standing, grade_changes

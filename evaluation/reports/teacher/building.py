@@ -1,26 +1,46 @@
 """Building reports, one or hundreds, in the same few queries."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from django.db.models import Q, QuerySet
+import orjson
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from evaluation.reports.teacher import voices
-from evaluation.reports.teacher.comparison import line_of, references_for
+from evaluation.reports.teacher.comparison import Unit, line_of, references_for
 from evaluation.reports.teacher.figures import figures_of
 from evaluation.reports.teacher.history import Past, histories_of, leading_up_to, trend_of
 from evaluation.reports.teacher.plain_sql import fetch
 from evaluation.reports.teacher.report import Report, Version
-from evaluation.reports.visibility import reports_visible_to
-from evaluation.scoring.models import DepartmentResult, TeachingResult
+from evaluation.reports.visibility import may_see_university_mean, reports_visible_to
+from evaluation.scoring.models import TeachingResult
 from surveys.base.audit import record
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Person
 
 Status = TeachingResult.Status
+
+#: No rank and no shrunken score: both say how other people's teaching scored.
+READ = (
+    *("status", "n", "invited", "low_response", "score", "exact", "low", "high", "grade"),
+    *("borderline", "tier", "quota_luck", "weighted", "detail", "department__name"),
+    *(f"analysis__{name}" for name in ("questionnaire", "rules", "official", "weights", "groups")),
+    *(f"analysis__{name}" for name in ("raters", "cutoffs", "grades", "tiers")),
+    *(f"analysis__run__{n}" for n in ("campaign", "policy_name", "policy_change", "created_at")),
+    *(f"teacher__{name}" for name in ("name", "number", "is_erased")),
+    *(f"teaching__section__{name}" for name in ("code", "course_name")),
+)
+MEANS = """
+    SELECT mean.analysis_id, mean.department_id, department.name, mean.teachings, mean.teachers,
+        mean.score, CAST(mean.item_means AS text), CAST(mean.group_scores AS text)
+    FROM scoring_departmentresult mean
+    LEFT JOIN roster_department department ON department.id = mean.department_id
+    WHERE mean.analysis_id IN ({analyses})
+        AND (mean.department_id IN ({departments}) OR mean.department_id IS NULL)
+"""
 
 
 def readable_results(viewer: Person) -> QuerySet[TeachingResult]:
@@ -28,7 +48,7 @@ def readable_results(viewer: Person) -> QuerySet[TeachingResult]:
     return (
         reports_visible_to(viewer)
         .select_related("analysis__run", "teacher", "teaching__section", "department")
-        .defer("analysis__account", "analysis__trained", "analysis__run__voided")
+        .only(*READ)
     )
 
 
@@ -39,21 +59,18 @@ def read_report(result_id: int, viewer: Person) -> Report:
 
 def report_on(result: TeachingResult, viewer: Person, *, exported: bool = False) -> Report:
     """`result` comes from `readable_results(viewer)`."""
-    own = result.teacher_id == viewer.pk
-    [report] = build_reports([result], None if own else departments_overseen_by(viewer))
-    if exported or not own:
+    [report] = build_reports([result], viewer)
+    if exported or result.teacher_id != viewer.pk:
         action = gettext_noop("Exported a report") if exported else gettext_noop("Read a report")
         record(viewer, action, f"{report.campaign}: {report.section}", person=result.teacher)
     return report
 
 
-def build_reports(
-    results: Sequence[TeachingResult], departments: Collection[int] | None
-) -> list[Report]:
-    """Reports on results of one run. Trends cover only `departments`; None means all."""
-    run = results[0].analysis.run
+def build_reports(results: Sequence[TeachingResult], viewer: Person) -> list[Report]:
+    """Reports on results of one run, with only the trends and means that `viewer` may see."""
+    run, overseen = results[0].analysis.run, departments_overseen_by(viewer)
     histories = histories_of({r.teacher_id for r in results}, {r.analysis_id for r in results})
-    references = _references([r for r in results if r.status == Status.SCORED], histories)
+    references = _references([r for r in results if r.status == Status.SCORED], histories, overseen)
     comments = voices.released_comments(run, [r.teaching_id for r in results if r.pk in references])
     named = voices.named_ratings(run, [r.teaching_id for r in results if r.status != Status.VOIDED])
 
@@ -61,7 +78,9 @@ def build_reports(
     for result in results:
         history, rules = histories[result.teacher_id], result.analysis.rules
         this = next(past for past in history if past.id == result.pk)
-        in_view = [p for p in history if departments is None or p.department in departments]
+        in_view = history
+        if overseen is not None and result.teacher_id != viewer.pk:
+            in_view = [past for past in history if past.department in overseen]
         scored = result.pk in references
         reports.append(
             Report(
@@ -110,8 +129,8 @@ def _versions(this: Past, history: list[Past]) -> list[Version]:
 
 
 def _references(
-    scored: list[TeachingResult], histories: dict[int, list[Past]]
-) -> dict[int, list[DepartmentResult]]:
+    scored: list[TeachingResult], histories: dict[int, list[Past]], overseen: set[int] | None
+) -> dict[int, list[Unit]]:
     """By result, the means that it is compared with."""
     if not scored:
         return {}
@@ -124,14 +143,20 @@ def _references(
         for result in scored
     }
     parents = dict(fetch("SELECT id, parent_id FROM roster_department"))
-    needed = {unit for own in set().union(*taught_in.values()) for unit in line_of(own, parents)}
-    units: dict[int, dict[int | None, DepartmentResult]] = defaultdict(dict)
-    for unit in DepartmentResult.objects.select_related("department").filter(
-        Q(department__in=needed - {None}) | Q(department=None),
-        analysis__in={result.analysis_id for result in scored},
-    ):
-        units[unit.analysis_id][unit.department_id] = unit
-    return {
+    departments = set().union(*taught_in.values())
+    needed = {unit for own in departments for unit in line_of(own, parents) if unit}
+    analyses = {result.analysis_id for result in scored}
+    units: dict[int, dict[int | None, Unit]] = defaultdict(dict)
+    for analysis, *facts, items, groups in fetch(MEANS, analyses=analyses, departments=needed):
+        unit = Unit._make([*facts, orjson.loads(items), orjson.loads(groups)])
+        units[analysis][unit.department] = unit
+    chosen = {
         r.pk: references_for(r.department_id, taught_in[r.pk], units[r.analysis_id], parents)
         for r in scored
     }
+    if overseen:  # a head can subtract more than their own score, so gets what dashboards give
+        wide = {pk for pk in analyses if may_see_university_mean(pk, overseen)}
+        for result in scored:
+            allowed = {*overseen, None} if result.analysis_id in wide else overseen
+            chosen[result.pk] = [unit for unit in chosen[result.pk] if unit.department in allowed]
+    return chosen

@@ -1,14 +1,26 @@
 """Which means a teacher may see without being able to work out a colleague's score."""
 
 from collections.abc import Iterable, Mapping
-
-from evaluation.scoring.models import DepartmentResult
+from typing import NamedTuple
 
 #: A mean, and whatever subtraction leaves of it, must cover this many other teachers.
 FEWEST_COLLEAGUES = 2
 
+
+class Unit(NamedTuple):
+    """The means of a department or, with no department, of the university."""
+
+    department: int | None
+    name: str | None
+    teachings: int
+    teachers: int
+    score: float
+    item_means: list[float | None]
+    group_scores: list[float | None]
+
+
 Parents = Mapping[int, int | None]
-Units = Mapping[int | None, DepartmentResult]  # None is the university
+Units = Mapping[int | None, Unit]  # None is the university
 
 
 def line_of(department: int | None, parents: Parents) -> list[int | None]:
@@ -22,7 +34,7 @@ def line_of(department: int | None, parents: Parents) -> list[int | None]:
 
 def references_for(
     department: int, taught_in: Iterable[int], units: Units, parents: Parents
-) -> list[DepartmentResult]:
+) -> list[Unit]:
     """The nearest safe unit above `department`, then the university; fewer if they are not safe.
 
     `taught_in` is every department where the teacher has a score in this analysis. The choice is

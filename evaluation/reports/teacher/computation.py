@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 import models_engine as engine
-from evaluation.reports.blocks import Block, Row, Table, Text, figure
+from evaluation.reports.blocks import Block, Row, Table, Text
+from evaluation.reports.formats import figure
 from evaluation.reports.teacher.report import Figures, Report
 
 

@@ -16,10 +16,10 @@ from evaluation.reports.blocks import (
     Section,
     Table,
     Text,
-    figure,
 )
 from evaluation.reports.charts import sketches
 from evaluation.reports.charts.theme import ACCENT, ramp
+from evaluation.reports.formats import day, figure, percent
 from evaluation.reports.pdf import compile_pdf
 from evaluation.reports.teacher import summary
 from evaluation.reports.teacher.computation import computation
@@ -28,8 +28,8 @@ from evaluation.reports.teacher.trend import trend_blocks
 from surveys.base.campus import campus
 
 
-def document_pdf(document: Document) -> bytes:
-    return compile_pdf("pdf/document.typ", document)
+def document_pdf(document: Document, *, tagged: bool = True) -> bytes:
+    return compile_pdf("pdf/document.typ", document, tagged=tagged)
 
 
 def report_document(report: Report) -> Document:
@@ -54,7 +54,7 @@ def report_document(report: Report) -> Document:
         working = [*computation(report, figures)]
         sections.append(Section(_("How was this computed?"), working, folded=True))
     if report.replied_at:
-        reply = Quotes([(report.reply, summary.day(report.replied_at))])
+        reply = Quotes([(report.reply, day(report.replied_at))])
         sections.append(Section(_("The teacher's reply or improvement plan"), [reply]))
     return Document(
         above=joined(campus().name, _("Teaching evaluation report")),
@@ -77,7 +77,7 @@ def partial_note() -> Text:
 def _edition(report: Report) -> str:
     for version in report.versions:
         if version.number == report.version:
-            names = {"version": version.number, "date": summary.day(version.published_at)}
+            names = {"version": version.number, "date": day(version.published_at)}
             return _("Version %(version)s, published %(date)s") % names
     return _("Not published")
 
@@ -102,7 +102,7 @@ def _answers(figures: Figures) -> Iterator[Block]:
     yield Table(_("Number of students who gave each answer"), columns, rows)
     if figures.left_out:
         text = _(
-            "The counts cover all ballots. The means omit the %(count)s that the rules leave out."
+            "These figures cover all ballots. The score omits %(count)s, as the rules require."
         )
         yield Text(text % {"count": figures.left_out}, "hint")
     if figures.overall is not None:
@@ -179,7 +179,7 @@ def _raters(report: Report) -> Iterator[Block]:
                     rater.name,
                     str(rater.ratings),
                     _("No rating") if rater.score is None else figure(rater.score),
-                    f"{rater.share:.0%}",
+                    percent(rater.share),
                     figure(rater.contribution),
                 ]
             )
@@ -194,7 +194,7 @@ def _raters(report: Report) -> Iterator[Block]:
         )
         yield Text(text, "hint")
     for rating in report.named_ratings:
-        name = joined(rating.rater, rating.group, summary.day(rating.given_at))
+        name = joined(rating.rater, rating.group, day(rating.given_at))
         yield Text(name, "subheading")
         if rating.comments:
             yield Quotes([(text, f"({prompt})") for prompt, text in rating.comments])

@@ -10,12 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from evaluation.reports.blocks import Block, Document, Quotes, Row, Section, Table, Text, figure
+from evaluation.reports.blocks import Block, Document, Quotes, Row, Section, Table, Text
+from evaluation.reports.formats import day, figure
+from evaluation.reports.names import grade_name
 from evaluation.reports.teacher.document import joined, partial_note
 from evaluation.reports.teacher.history import Past, as_published, histories_of, trend_of
-from evaluation.reports.teacher.summary import day
 from evaluation.reports.teacher.trend import trend_blocks
-from evaluation.reports.teacher.working import grade_name, is_capped
+from evaluation.reports.teacher.working import is_capped
 from evaluation.reports.visibility import current_publications, reports_visible_to
 from evaluation.scoring.models import TeachingResult
 from surveys.base.audit import record

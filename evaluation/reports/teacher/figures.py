@@ -7,20 +7,22 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 import models_engine as engine
+from evaluation.reports.formats import shown
+from evaluation.reports.names import grade_name, indicator_names
 from evaluation.reports.teacher import working
+from evaluation.reports.teacher.comparison import Unit
 from evaluation.reports.teacher.report import Figures, GroupFigures, ItemFigures, Reference, Tier
-from evaluation.reports.teacher.working import grade_name, shown
-from evaluation.scoring.models import DepartmentResult, TeachingResult
+from evaluation.scoring.models import TeachingResult
 from evaluation.scoring.wording import weighting_names
 from models_engine.scales import Scale
-from surveys.indicators.layout import Indicator, Layout
+from surveys.indicators.layout import Layout
 from surveys.indicators.models import frozen_layout
 
 MOST_OPTIONS = 7  # more are shown in ranges
 MOST_ADVICE = 3
 
 
-def figures_of(result: TeachingResult, units: Sequence[DepartmentResult]) -> Figures:
+def figures_of(result: TeachingResult, units: Sequence[Unit]) -> Figures:
     analysis, detail = result.analysis, result.detail
     layout = frozen_layout(analysis.questionnaire_id)
     options = _options(layout.scale)
@@ -53,9 +55,9 @@ def figures_of(result: TeachingResult, units: Sequence[DepartmentResult]) -> Fig
     )
 
 
-def _reference(result: TeachingResult, unit: DepartmentResult) -> Reference:
+def _reference(result: TeachingResult, unit: Unit) -> Reference:
     score = engine.round_half_up(unit.score)  # so that the verdict agrees with what is printed
-    name = unit.department.name if unit.department else _("Whole university")
+    name = unit.name or _("Whole university")
     return Reference(name, score, engine.compare(result.low, result.high, score))
 
 
@@ -75,7 +77,7 @@ def _options(scale: Scale) -> list[tuple[str, slice]]:
 
 
 def _items(
-    result: TeachingResult, layout: Layout, spans: list[slice], units: Sequence[DepartmentResult]
+    result: TeachingResult, layout: Layout, spans: list[slice], units: Sequence[Unit]
 ) -> Iterator[ItemFigures]:
     detail, language = result.detail, get_language()
     parts = engine.round_to_total([c or 0 for c in detail["contributions"]], result.weighted or 0)
@@ -113,14 +115,9 @@ def _advice(items: list[ItemFigures]) -> tuple[list[ItemFigures], list[ItemFigur
 
 
 def _groups(
-    result: TeachingResult, layout: Layout, units: Sequence[DepartmentResult]
+    result: TeachingResult, layout: Layout, units: Sequence[Unit]
 ) -> Iterator[GroupFigures]:
-    def under(indicators: Sequence[Indicator]) -> Iterator[Indicator]:
-        for indicator in indicators:
-            yield indicator
-            yield from under(indicator.children)
-
-    names = {node.code: node.wording.pick(get_language()) for node in under(layout.indicators)}
+    names = indicator_names(layout.indicators)
     for at, code in enumerate(result.analysis.groups):
         references = [shown(unit.group_scores[at]) for unit in units]
         yield GroupFigures(

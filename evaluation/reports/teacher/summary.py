@@ -1,20 +1,15 @@
 """The top of a report: what it says, in plain words."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from evaluation.reports.blocks import Block, Drawing, Stats, Text, figure
+from evaluation.reports.blocks import Block, Drawing, Stats, Text
 from evaluation.reports.charts import sketches
+from evaluation.reports.formats import day, figure, percent
 from evaluation.reports.teacher.report import Figures, Report
 from evaluation.scoring.models import TeachingResult
-
-
-def day(moment: datetime) -> str:
-    return f"{timezone.localtime(moment):%Y-%m-%d}"
 
 
 def notices(report: Report) -> Iterator[Text]:
@@ -78,7 +73,7 @@ def in_short(report: Report, figures: Figures) -> Iterator[Block]:
             "Fewer than %(minimum)s of the students answered, and they may not speak for the "
             "whole class. Read this result with care."
         )
-        yield Text(text % {"minimum": f"{report.min_response_rate:.0%}"}, "warning")
+        yield Text(text % {"minimum": percent(report.min_response_rate)}, "warning")
     yield Text(
         _(
             "The 95%% interval allows for chance in which students answered. It does not cover "
@@ -99,16 +94,15 @@ def _stats(report: Report, figures: Figures) -> Stats:
         "%(count)s gave one answer throughout",
         figures.one_answer,
     ) % {"count": figures.one_answer}
-    rate, invited = "–", _("Class size unknown")
-    if report.response_rate is not None:
-        rate = f"{report.response_rate:.0%}"
+    invited = _("Class size unknown")
+    if report.invited:
         invited = _("of %(count)s students") % {"count": report.invited}
     return Stats(
         [
             (_("Score"), figure(figures.score), interval),
             (_("Grade"), figures.grade or "–", _("Borderline") if figures.borderline else ""),
             (_("Ballots"), str(report.ballots), alike),
-            (_("Response rate"), rate, invited),
+            (_("Response rate"), percent(report.response_rate), invited),
         ]
     )
 

@@ -5,8 +5,9 @@ from itertools import takewhile
 
 from django.utils.translation import gettext as _
 
-from evaluation.reports.blocks import Block, Drawing, Row, Table, Text, figure
+from evaluation.reports.blocks import Block, Drawing, Row, Table, Text
 from evaluation.reports.charts import sketches
+from evaluation.reports.formats import figure
 from evaluation.reports.teacher.report import TrendPoint
 
 MOST_CHARTED = 6

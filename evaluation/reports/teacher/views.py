@@ -14,12 +14,13 @@ from django.views.decorators.http import require_POST
 
 from evaluation.reports import appeals
 from evaluation.reports.blocks import Document
+from evaluation.reports.markup import document_html
 from evaluation.reports.models import Appeal
+from evaluation.reports.names import grade_name
 from evaluation.reports.replies import LONGEST_TEXT, write_reply
 from evaluation.reports.teacher.building import readable_results, report_on
 from evaluation.reports.teacher.document import document_pdf, report_document
 from evaluation.reports.teacher.dossier import current_results, read_dossier
-from evaluation.reports.teacher.working import grade_name
 from evaluation.scoring.models import TeachingResult
 from surveys.base.errors import Refused
 from surveys.base.files import download
@@ -48,7 +49,8 @@ def report_page(request: SignedInRequest, result_id: int) -> HttpResponse:
 def _report_page(request: SignedInRequest, result: TeachingResult, **typed: Any) -> HttpResponse:
     viewer = request.user
     report = report_on(result, viewer)
-    context = {"report": report, "document": report_document(report), "result": result}
+    document = report_document(report)
+    context: dict[str, Any] = {"report": report, "document": document, "result": result}
     is_own, made = result.teacher_id == viewer.pk, []
     if report.version and (is_own or viewer.is_office):  # a head does not see appeals
         versions = [version.report_id for version in report.versions]
@@ -63,7 +65,7 @@ def _report_page(request: SignedInRequest, result: TeachingResult, **typed: Any)
             ),
             "longest": LONGEST_TEXT,
         }
-    context |= {"is_own": is_own, "appeals": made, **typed}
+    context |= {"body": document_html(document), "is_own": is_own, "appeals": made, **typed}
     return render(request, "teacher/report.html", context)
 
 
@@ -112,8 +114,9 @@ def report_pdf(request: SignedInRequest, result_id: int) -> HttpResponseBase:
 def dossier_page(request: SignedInRequest, person_id: int) -> HttpResponse:
     teacher, chosen = get_object_or_404(Person, pk=person_id), _terms(request)
     document, terms = read_dossier(teacher, request.user, chosen)
-    context = {"teacher": teacher, "document": document, "terms": terms}
-    return render(request, "teacher/dossier.html", context | {"chosen": chosen or terms})
+    context = {"teacher": teacher, "document": document, "body": document_html(document)}
+    context |= {"terms": terms, "chosen": terms.keys() & chosen or terms}
+    return render(request, "teacher/dossier.html", context)
 
 
 @allow(*READERS)

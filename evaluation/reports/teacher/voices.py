@@ -1,9 +1,9 @@
 """What people wrote about a teaching: students' comments and named ratings."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection
 
+import orjson
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
@@ -55,7 +55,7 @@ def named_ratings(run: Run, teachings: Collection[int]) -> dict[int, list[NamedR
             (question.wording.pick(language) or question.code, _answer(layout.scale, code))
             for question, code in zip(layout.questions, bytes(codes), strict=True)
         ]
-        written = zip(layout.prompts, json.loads(texts), strict=False)
+        written = zip(layout.prompts, orjson.loads(texts), strict=False)
         comments = [(prompt.pick(language), text) for prompt, text in written if text]
         rater = str(Person(name=name, number=number, is_erased=is_erased))
         ratings[teaching].append(NamedRating(rater_names()[group], rater, at, answers, comments))

@@ -1,15 +1,17 @@
 """From the ballots to the grade, step by step."""
 
-from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 import models_engine as engine
+from evaluation.reports.formats import figure, percent, shown
+from evaluation.reports.names import grade_name
 from evaluation.reports.teacher.report import Band, RaterFigures, Step
 from evaluation.scoring.models import Analysis, TeachingResult
 from evaluation.scoring.wording import model_names, rater_names
 from models_engine.result import STEPS
 from models_engine.rules import STUDENTS
-from models_engine.scales import Scale, Wording
+from models_engine.scales import Scale
 
 
 def steps_of(result: TeachingResult) -> list[Step]:
@@ -78,14 +80,6 @@ def raters_of(result: TeachingResult) -> list[RaterFigures]:
     return raters
 
 
-def shown(value: float | None) -> float | None:
-    return None if value is None else engine.round_half_up(value)
-
-
-def grade_name(analysis: Analysis, grade: int | None) -> str:
-    return "" if grade is None else Wording(**analysis.grades[grade]).pick(get_language())
-
-
 def bands_of(analysis: Analysis, scale: Scale) -> list[Band]:
     edges = [scale.highest, *analysis.cutoffs, scale.lowest]
     return [
@@ -106,7 +100,7 @@ def grading_of(result: TeachingResult) -> list[str]:
         return [_("The rules give no grade when the response rate is under the minimum.")]
     earned = engine.grade_of(score, analysis.cutoffs)
     names = {
-        "score": f"{score:.2f}",
+        "score": figure(score),
         "earned": grade_name(analysis, earned),
         "grade": grade_name(analysis, result.grade),
     }
@@ -121,5 +115,5 @@ def grading_of(result: TeachingResult) -> list[str]:
         )
     if (luck := result.quota_luck) is not None:
         sentence = _("The chance that the grade under the quota is down to luck is %(chance)s.")
-        sentences.append(sentence % {"chance": f"{luck:.0%}" if luck >= 0.01 else "< 1%"})
+        sentences.append(sentence % {"chance": percent(luck) if luck >= 0.01 else "< 1%"})
     return sentences

@@ -6,7 +6,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from evaluation.reports.appeals import answer_appeal, make_appeal
-from evaluation.reports.comments.moderation import release_clear_comments
+from evaluation.reports.comments.bulk import release_clear_comments
 from evaluation.reports.comments.screening import screen_comments
 from evaluation.reports.models import Publication
 from evaluation.reports.publishing import publish_run

@@ -68,5 +68,6 @@
   });
 
   document.getElementById("keys").hidden = false;
-  items[0].focus({ preventScroll: true });
+  // Among decided comments, a stray key would undo a decision.
+  if ("undecided" in queue.dataset) items[0].focus({ preventScroll: true });
 })();

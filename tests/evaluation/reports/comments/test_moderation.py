@@ -1,12 +1,13 @@
 import pytest
 from django.urls import reverse
 
-from evaluation.reports.comments import moderation
+from evaluation.reports.comments import bulk, moderation
 from evaluation.reports.comments.screening import screen_new_comments
 from evaluation.reports.comments.words import held_words
 from surveys.base.errors import Refused
 from surveys.base.models import AuditEvent
 from surveys.campaigns.models import Comment
+from tests.cast import work_off
 from tests.evaluation.reports.publishing_steps import page, pdf, publish, rate, result_of
 
 COMMENTS = ["Clear examples", "Ring 13800138000 soon", "Ask MA101-01-s2", "A stupid timetable"]
@@ -40,7 +41,7 @@ def test_nobody_moderates_an_open_campaign(cast, client_of):
     response = client_of(cast.office).post(reverse("campaign-comments", args=[cast.campaign.pk]))
     assert b"until the campaign has closed" in response.content
     with pytest.raises(Refused, match="until the campaign is closed"):
-        moderation.release_clear_comments(cast.campaign, cast.office)
+        bulk.release_clear_comments(cast.campaign, cast.office)
 
 
 def test_only_released_words_reach_teacher_and_head(cast, client_of, screened):
@@ -76,7 +77,7 @@ def test_redacting_only_takes_words_out(cast, screened, text, why):
 def test_an_office_member_never_moderates_their_own_teaching(cast, client_of, screened):
     cast.teacher.is_office = True
     cast.teacher.save()
-    assert moderation.release_clear_comments(cast.campaign, cast.teacher) == 1
+    assert bulk.release_clear_comments(cast.campaign, cast.teacher) == 1
     assert comment("Clear").state == "clear"
     with pytest.raises(Refused, match="cannot moderate"):
         moderation.hide_comment(comment("A stupid"), cast.teacher)
@@ -94,6 +95,25 @@ def test_a_new_word_list_screens_undecided_comments_again(cast, client_of, scree
     assert held_words() == ["examples", "fast"]
     states = [comment(start).state for start in ("Clear", "A stupid", "Too fast")]
     assert states == ["held", "clear", "released"]
+
+
+def test_a_large_release_is_a_job_and_the_queue_says_when_all_is_decided(
+    cast, client_of, screened, monkeypatch
+):
+    monkeypatch.setattr(bulk, "MOST_WHILE_WAITING", 1)
+    office, queue = client_of(cast.office), reverse("campaign-comments", args=[cast.campaign.pk])
+    office.post(queue)
+    job = office.post(reverse("comments-release", args=[cast.campaign.pk])).url
+    assert comment("Clear").state == "clear"
+    work_off()
+    assert "Released 2 comments." in office.get(job).text
+    waiting = office.get(queue).text
+    assert "data-undecided" in waiting and "No comment is waiting." not in waiting
+    Comment.objects.filter(state="held").update(state="hidden")
+    for state in ("", "held", "released"):
+        done = office.get(queue, {"state": state}).text
+        assert "No comment is waiting." in done and "data-undecided" not in done
+        assert ("Clear examples" in done) == (state == "released")
 
 
 def test_the_queue_works_by_keyboard(browser, live_server, cast, client_of, screened):

@@ -206,13 +206,11 @@ def test_charts_are_drawn_after_the_first_page_and_then_kept(cast, client_of):
     first = get(office, "dashboard", run)
     assert (first.text.count("hx-get"), Chart.objects.count()) == (1, 0)
     follow_up = office.get(reverse("dashboard", args=[run.pk]), headers={"HX-Request": "true"})
-    assert follow_up.text.count("hx-swap-oob") == Chart.objects.count() == 4
+    assert follow_up.text.count("hx-swap-oob") == 4
+    assert Chart.objects.count() == 8  # wide and for a phone
     again = get(office, "dashboard", run).text
-    assert (again.count('class="marks"'), again.count("hx-get"), again.count(" style=")) == (
-        4,
-        0,
-        0,
-    )
+    assert again.count('class="marks"') == 8
+    assert "hx-get" not in again and " style=" not in again
 
 
 def test_query_counts_do_not_grow_with_rows(cast, client_of):

@@ -10,7 +10,7 @@ from evaluation.scoring.models import TeachingResult
 from evaluation.scoring.runs import start_run
 from evaluation.scoring.voiding import void_teaching
 from surveys.base.models import Job
-from surveys.campaigns.lifecycle import close_campaign
+from surveys.campaigns.lifecycle import close_campaign, open_campaign
 from surveys.campaigns.models import Campaign, Comment
 from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Term
@@ -83,3 +83,18 @@ def test_live_rates_and_failed_jobs_show(cast, client_of):
     assert "33%" in part and "<html" not in part
     assert office.get(reverse("office-home"), {"campaign": 0}).status_code == 404
     assert client_of(cast.head).get(reverse("office-home")).status_code == 404
+
+
+def test_an_earlier_campaign_is_offered_until_it_is_published(cast, client_of):
+    def home():
+        return words(office.get(reverse("office-home")))
+
+    office, earlier = client_of(cast.office), cast.campaign
+    cast.open()
+    close_campaign(earlier, cast.office)
+    open_campaign(cast.add_campaign("Resits"), cast.office)
+    assert "End of term This campaign has closed, and waits for its run. Run the models" in home()
+    run = run_again(cast)
+    assert "End of term This campaign is scored, and waits to be published." in home()
+    publish_run(run, cast.office)
+    assert "waits" not in home()
