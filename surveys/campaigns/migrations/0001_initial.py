@@ -381,6 +381,45 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Withdrawal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "To do"),
+                            ("used", "Done"),
+                            ("declined", "Did not teach me"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "box",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="withdrawals",
+                        to="campaigns.ballotbox",
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="campaign",
             constraint=models.CheckConstraint(
@@ -459,6 +498,10 @@ class Migration(migrations.Migration):
                 name="window_closes_after_opening",
                 violation_error_message="A window cannot close before it opens.",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="withdrawal",
+            constraint=models.UniqueConstraint(fields=("box", "student"), name="one_withdrawal"),
         ),
         migrations.RunPython(tune_boxes, migrations.RunPython.noop),
     ]
