@@ -414,7 +414,7 @@ class Migration(migrations.Migration):
                     "student",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
+                        related_name="withdrawals",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
