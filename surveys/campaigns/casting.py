@@ -19,6 +19,14 @@ MAX_COMMENT_LENGTH = 2000
 class AlreadyAnswered(Refused):
     """The invitation is spent: most often a double tap, so say it calmly."""
 
+    def __init__(self) -> None:
+        super().__init__(_("You have already answered this one. Nothing more to do."))
+
+
+class NotInvited(Refused):
+    def __init__(self) -> None:
+        super().__init__(_("That form is not on your list, so your answers were not counted."))
+
 
 class NotTakingBallots(Refused):
     def __init__(self) -> None:
@@ -56,7 +64,7 @@ def cast_ballot(invitation_id: int, student_id: int, ballot: Ballot) -> None:
         )
         spent = cursor.fetchone()
         if spent is None:
-            raise AlreadyAnswered(_("You have already answered this one. Nothing more to do."))
+            raise _why_not_open(invitation_id, student_id)
         cursor.execute(
             "SELECT sealed, opens_at, closes_at, questionnaire_id, answers,"
             f" {'comments' if has_comments else 'NULL'}"
@@ -76,6 +84,16 @@ def cast_ballot(invitation_id: int, student_id: int, ballot: Ballot) -> None:
                 spent[0],
             ],
         )
+
+
+def _why_not_open(invitation_id: int, student_id: int) -> Refused:
+    """Only a student whose ballot is in the box may be told that they have answered."""
+    invitation = Invitation.objects.filter(pk=invitation_id, student=student_id).first()
+    if invitation is None:
+        return NotInvited()
+    if invitation.state == Invitation.State.USED:
+        return AlreadyAnswered()
+    return Refused(_("You said that this person did not teach you. Undo that on your list first."))
 
 
 def _lock() -> str:

@@ -49,10 +49,10 @@ class Task:
         return not self.box.sealed and not is_over(self.closes_at)
 
     @property
-    def ticket(self) -> str:
+    def draft_key(self) -> str:
         """Encrypts the draft in the rater's browser."""
         subject = f"{self.box.pk}:{self.rater.pk}"
-        return salted_hmac("named rating form", subject, algorithm="sha256").hexdigest()
+        return salted_hmac("named rating draft", subject, algorithm="sha256").hexdigest()
 
 
 def named_deadline(campaign: Campaign, section_closes_at: datetime) -> datetime:
@@ -117,11 +117,14 @@ def ratings_left(campaign: Campaign) -> list[tuple[int, int]]:
 @transaction.atomic
 def give_rating(rater: Person, box_id: int, ballot: Ballot) -> None:
     """Store the rater's one rating of the teaching that the box belongs to."""
+    # Before the box, as a roster change takes them, or each could wait for the other.
+    assigned = rater.assignments.filter(teaching__boxes=box_id)
+    list(assigned.select_for_update(no_key=True, of=["self"]).values_list("pk"))
     # Closing seals the box under this lock, so the rating is either in before it or refused.
     list(BallotBox.objects.filter(pk=box_id).select_for_update(no_key=True).values_list("pk"))
     task = next(iter(tasks_of(rater, box_id)), None)
     if task and task.given:
-        raise AlreadyAnswered(_("You have already answered this one. Nothing more to do."))
+        raise AlreadyAnswered
     if task is None or not task.is_open:
         raise NotTakingBallots
     layout = frozen_layout(task.questionnaire_id)

@@ -5,7 +5,18 @@ const answers = () => [...new FormData(form)].filter(([name]) => /^(q|na|c)\d+$/
 const isAnswered = (question) =>
   question.querySelector(":checked") || question.querySelector("[type=number]")?.value;
 
+// A typed answer is needed unless "not applicable" is ticked, which markup alone cannot say.
+function requireNumbers() {
+  for (const question of questions) {
+    const number = question.querySelector("[type=number]");
+    if (!number) continue;
+    number.disabled = Boolean(question.querySelector(":checked"));
+    number.required = true;
+  }
+}
+
 function showProgress() {
+  requireNumbers();
   const bar = form.querySelector(".rating-progress");
   const done = questions.filter(isAnswered).length;
   bar.hidden = false;
@@ -13,16 +24,18 @@ function showProgress() {
   bar.lastElementChild.textContent = `${done} / ${questions.length}`;
 }
 
-// The draft is encrypted with a key that only this student's form carries, so the next user of
+// The draft is encrypted with a key that only this rater's form carries, so the next user of
 // the browser can read nothing. Browsers encrypt only on https; elsewhere it dies with the tab.
-async function draftStore(name, ticket) {
+async function draftStore(name, draftKey) {
   if (!crypto.subtle) {
+    // Several named raters share one form's address.
+    const owner = draftKey.slice(0, 16);
     return {
-      read: async () => sessionStorage.getItem(name),
-      write: async (text) => sessionStorage.setItem(name, text),
+      read: async () => sessionStorage.getItem(name)?.match(`^${owner}([^]*)`)?.[1] ?? null,
+      write: async (text) => sessionStorage.setItem(name, owner + text),
     };
   }
-  const secret = new TextEncoder().encode(ticket.slice(32));
+  const secret = new TextEncoder().encode(draftKey.slice(32));
   const key = await crypto.subtle.importKey("raw", secret, "AES-GCM", false, ["encrypt", "decrypt"]);
   return {
     async read() {

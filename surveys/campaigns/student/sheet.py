@@ -24,10 +24,10 @@ class Sheet(NamedTuple):
     section: str
 
     @property
-    def ticket(self) -> str:
-        """Known only to a browser that was given this form. It also encrypts the draft."""
+    def draft_key(self) -> str:
+        """Encrypts the draft in the student's browser. Only their signed-in form carries it."""
         subject = f"{self.invitation_id}:{self.student_id}"
-        return salted_hmac("rating form", subject, algorithm="sha256").hexdigest()
+        return salted_hmac("rating draft", subject, algorithm="sha256").hexdigest()
 
 
 def find_sheet(invitation_id: int) -> Sheet | None:

@@ -1,11 +1,8 @@
 """The student's list and rating form."""
 
 from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
-from django.middleware.csrf import CsrfViewMiddleware
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
@@ -14,10 +11,12 @@ from django.views.decorators.http import require_POST
 from surveys.base.errors import Refused
 from surveys.campaigns.casting import (
     AlreadyAnswered,
+    NotInvited,
     cast_ballot,
     decline_invitation,
     restore_invitation,
 )
+from surveys.campaigns.handing_back import check_csrf, hand_back, posted_questionnaire, ticket_for
 from surveys.campaigns.models import Invitation
 from surveys.campaigns.rating_form import RatingForm, blank_questions
 from surveys.campaigns.student.invitations import invitations_of
@@ -47,16 +46,19 @@ def _standing(invitation: Invitation) -> str:
     return "to_do" if is_within(box.opens_at, box.closes_at) else "later"
 
 
-# Sign-in and CSRF are checked here, not by middleware, which would throw the answers away.
-@public
+@public  # sign-in and CSRF are checked here: see `handing_back`
 @csrf_exempt
 @sensitive_post_parameters()
 def rate(request: HttpRequest, invitation_id: int) -> HttpResponse:
-    sheet = find_sheet(invitation_id)
     if not request.user.is_authenticated:
-        return _ask_to_sign_in(request, sheet)
+        return hand_back(request)
+    sheet = find_sheet(invitation_id)
     if sheet is None or sheet.student_id != request.user.pk:
-        raise Http404
+        if posted_questionnaire(request) is None:
+            raise Http404
+        # The roster changed while the form was being filled in.
+        messages.warning(request, str(NotInvited()))
+        return redirect("my-invitations")
     if request.method == "POST":
         return _submit(request, sheet)
     if sheet.state == Invitation.State.OPEN and sheet.is_taking_ballots:
@@ -68,15 +70,13 @@ def rate(request: HttpRequest, invitation_id: int) -> HttpResponse:
 
 def _submit(request: HttpRequest, sheet: Sheet) -> HttpResponse:
     form = RatingForm.from_post(frozen_layout(sheet.questionnaire_id), request.POST)
-    if not _passes_csrf(request):
-        problem = _("You signed in again. Check your answers, then submit once more.")
-        return _form_page(request, sheet, form, problem, status=403)
     try:
+        check_csrf(request)
         cast_ballot(sheet.invitation_id, sheet.student_id, form.ballot())
     except AlreadyAnswered as repeat:
-        messages.info(request, str(repeat))
+        messages.info(request, str(repeat), extra_tags=request.path)
     except Refused as refusal:
-        return _form_page(request, sheet, form, str(refusal), status=422)
+        return _form_page(request, sheet, form, str(refusal))
     else:
         messages.success(
             request,
@@ -91,43 +91,16 @@ def _on_to_next(student_id: int) -> HttpResponse:
     return redirect("rate", left[0]) if left else redirect("my-invitations")
 
 
-def _ask_to_sign_in(request: HttpRequest, sheet: Sheet | None) -> HttpResponse:
-    """Hand the answers back if the sign-in ran out while they were being written.
-
-    Signing in or out changes the CSRF cookie, so a later user of the browser who sends the
-    same request again from its history gets nothing.
-    """
-    if (
-        request.method == "POST"
-        and sheet is not None
-        and sheet.state == Invitation.State.OPEN
-        and constant_time_compare(request.POST.get("ticket", ""), sheet.ticket)
-        and _passes_csrf(request)
-    ):
-        form = RatingForm.from_post(frozen_layout(sheet.questionnaire_id), request.POST)
-        return _form_page(request, sheet, form, status=403)
-    return redirect_to_login(request.path)
-
-
-def _passes_csrf(request: HttpRequest) -> bool:
-    check = CsrfViewMiddleware(lambda request: HttpResponse())
-    return check.process_view(request, check.get_response, (), {}) is None
-
-
 def _form_page(
-    request: HttpRequest,
-    sheet: Sheet,
-    form: RatingForm | None = None,
-    problem: str = "",
-    status: int = 200,
+    request: HttpRequest, sheet: Sheet, form: RatingForm | None = None, problem: str = ""
 ) -> HttpResponse:
     context = {
         "sheet": sheet,
+        "ticket": ticket_for(sheet.questionnaire_id),
         "questions": form.render() if form else blank_questions(sheet.questionnaire_id),
-        "is_filled": form is not None,
         "problem": problem,
     }
-    return render(request, "student/rate.html", context, status=status)
+    return render(request, "student/rate.html", context, status=422 if problem else 200)
 
 
 @allow()

@@ -6,6 +6,7 @@ import pytest
 import time_machine
 from django.db import connection, transaction
 from django.db.models import QuerySet
+from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
@@ -18,6 +19,7 @@ from surveys.campaigns.models import Assignment
 from surveys.campaigns.named_ratings import give_rating, ratings_left
 from surveys.roster.models import Teaching
 from tests.cast import LAYOUT, Cast, make_person
+from tests.surveys.campaigns.student.test_views import fields_of
 
 TOP = f"{LAYOUT.scale.points[4]:g}"
 ANSWERS = {f"q{n}": TOP for n in range(5)} | {"c0": "Clear <b>slides</b>"}
@@ -92,6 +94,21 @@ def test_a_named_rating_is_given_once_and_only_its_rater_sees_it(cast, client_of
     assert "slides" not in listing.text
     with pytest.raises(Refused, match="so it stays"):
         withdraw_assignment(given, cast.office)
+
+
+def test_b3_a_named_raters_answers_outlive_the_sign_in(cast):
+    form, client = observed(cast), Client(enforce_csrf_checks=True)
+    client.force_login(cast.observer)
+    filled = fields_of(client.get(form)) | ANSWERS
+    del client.cookies["sessionid"]
+    assert client.get(form).url.startswith("/sign-in/")
+    kept = fields_of(client.post(form, filled))
+    client.force_login(cast.observer)
+    client.cookies["csrftoken"] = "x" * 32  # as signing in does
+    checked = fields_of(client.post(form, kept))
+    assert Assignment.objects.get().submitted_at is None
+    client.post(form, checked)
+    assert Assignment.objects.get().comments == [ANSWERS["c0"], ""]
 
 
 def test_a_withdrawn_assignment_cannot_be_rated(cast, client_of):

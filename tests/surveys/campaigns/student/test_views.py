@@ -3,6 +3,7 @@ from django.test import Client
 from lxml import html
 
 from surveys.campaigns.ballot_box import unpack_comments
+from surveys.campaigns.invitations import changing_roster
 
 ANSWERS = {"q0": "5", "q1": "na", "q2": "1", "q3": "4", "q4": "4", "c0": "Clear\r\n<b>notes</b>"}
 
@@ -72,8 +73,29 @@ def test_b3_answers_outlive_the_sign_in_but_not_a_change_of_user(cast, address, 
     assert bytes(cast.box().answers) == bytes([4, 255, 0, 3, 3])
 
 
-def test_a_visitor_learns_nothing_by_posting_to_an_invitation(address):
+def test_a_visitor_learns_nothing_by_posting_to_an_invitation(cast, address, browser_of_student):
     assert Client().post(address, ANSWERS | {"ticket": "guess"}).url.startswith("/sign-in/")
+    filled = fields_of(browser_of_student.get(address)) | ANSWERS
+    del browser_of_student.cookies["sessionid"]
+    before = browser_of_student.post(address, filled)
+    assert cast.teacher.name not in before.text
+    assert "data-draft" not in before.text
+    cast.vote(cast.teaching, [[4] * 5])
+    assert browser_of_student.post(address, filled).status_code == before.status_code
+    assert cast.box().ballots == 1
+
+
+def test_a_student_who_can_no_longer_rate_is_not_told_that_they_have(cast, address, client_of):
+    client = client_of(cast.student)
+    filled = fields_of(client.get(address)) | ANSWERS
+    client.post(f"{address}decline/")
+    declined = client.post(address, filled)
+    assert ("Undo that" in declined.text, fields_of(declined)["q2"]) == (True, "1")
+    with changing_roster(cast.term.pk):
+        cast.student.enrolments.all().delete()
+    assert "not on your list" in client.post(address, filled, follow=True).text
+    assert client.post(f"{address}restore/").status_code == 404
+    assert cast.box().ballots == 0
 
 
 def test_the_form_and_a_submission_keep_to_their_query_budgets(
