@@ -4,6 +4,7 @@ import logging
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -15,7 +16,7 @@ from surveys.base.models import Mail
 from surveys.campaigns.ballot_box import unpack_comments
 from surveys.campaigns.dates import first_opening, last_deadline
 from surveys.campaigns.invitations import apply_windows, lock_term, sync_invitations
-from surveys.campaigns.models import Campaign, Comment
+from surveys.campaigns.models import BallotBox, Campaign, Comment
 from surveys.campaigns.office_notice import report_failed_opening
 from surveys.campaigns.readiness import refuse_unless_ready
 from surveys.campaigns.scrubbing import scrub_soon
@@ -29,7 +30,10 @@ logger = logging.getLogger(__name__)
 def lock_campaign(campaign: Campaign) -> None:
     """Wait for other changes to the campaign or its roster, then bring `campaign` up to date."""
     lock_term(campaign.term_id)
-    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    try:
+        campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    except Campaign.DoesNotExist:
+        raise Refused(_("This campaign has been deleted.")) from None
 
 
 def lock_unless_closed(campaign: Campaign) -> None:
@@ -64,15 +68,15 @@ def close_campaign(campaign: Campaign, by: Person | None) -> None:
     campaign.boxes.update(sealed=True)
     campaign.state, campaign.closed_at = Campaign.State.CLOSED, timezone.now()
     campaign.save()
-    copy_out_comments(campaign)
+    copy_out_comments(campaign.boxes.filter(ballots__gte=campaign.threshold))
     Mail.objects.filter(key__startswith=campaign.mail_key).exclude(state=Mail.State.SENT).delete()
     scrub_soon()
     record(by, gettext_noop("Closed a campaign"), campaign.name)
 
 
-def copy_out_comments(campaign: Campaign) -> None:
+def copy_out_comments(large_enough: QuerySet[BallotBox]) -> None:
     """Make rows for moderation. A withheld teaching's comments stay in its box, unread."""
-    boxes = campaign.boxes.filter(ballots__gte=campaign.threshold).exclude(comments="")
+    boxes = large_enough.exclude(comments="")
     insert_rows(
         Comment,
         ["box_id", "prompt", "text"],

@@ -118,7 +118,7 @@ def scores_and_ballots(office):
     )
     rows = [dict(zip(titles, row, strict=True)) for row in rows]
     return {
-        (row["Teacher"].split()[0], row["Course"].split()[0]): (row["Score"], row["Ballots"])
+        (row["Teacher"].split()[1], row["Course"].split()[1]): (row["Score"], row["Ballots"])
         for row in rows
     }
 

@@ -47,6 +47,7 @@ SUMMARY = """\
 @click.option("--questionnaire", metavar="NAME", help="Use this one instead of making one.")
 @click.option("--teachers-are", type=click.Choice(["ids", "names"]), help="What --teacher holds.")
 @click.option("--one-is", type=click.Choice(["best", "worst"]), help="How numbered answers run.")
+@click.option("--corrects-direction", is_flag=True, help="An earlier import had --one-is wrong.")
 @answer_option
 @click.option("--sheet", metavar="NAME", help="The sheet to read, if the workbook has several.")
 @click.option("--dry-run", is_flag=True, help="Check and count, but store nothing.")
@@ -104,6 +105,7 @@ def _read(file: IO[bytes], choices: dict[str, Any]) -> "Batch":
         threshold=choices["threshold"],
         ended_on=choices["ended"].date().isoformat() if choices["ended"] else "",
         teachers_are=choices["teachers_are"] or "",
+        corrects_direction=choices["corrects_direction"],
     )
     questionnaire = _questionnaire(choices["questionnaire"]) if choices["questionnaire"] else None
     return read_batch(table, _mapping(table, choices, questionnaire), destination, questionnaire)

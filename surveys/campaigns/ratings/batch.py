@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from django.utils.translation import gettext as _
@@ -24,6 +25,7 @@ class Destination:
     ended_on: str = ""  # an ISO date, which places the campaign in trends; by default today
     department: str = ""  # of new sections for which the file names none
     teachers_are: str = ""  # "ids" or "names"; by default judged from the values and the roster
+    corrects_direction: bool = False  # an earlier import read this file the wrong way round
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,14 @@ class Batch:
     layout: Layout
     questionnaire_id: int | None  # if the office chose one
     ballots: Ballots  # keys: teacher, section, and the course if the file has one
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return self.ballots.fingerprint()
+
+    @cached_property
+    def mirrored_fingerprint(self) -> str:
+        return self.ballots.mirrored(self.layout.scale).fingerprint()
 
     def to_bytes(self) -> bytes:
         parts = (self.mapping.to_data(), self.layout.to_data(), self.ballots.to_data())

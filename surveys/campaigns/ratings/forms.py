@@ -40,6 +40,9 @@ class DestinationForm(forms.Form):
         required=False,
         choices=[("", _("Work it out")), ("ids", _("Staff IDs")), ("names", _("Names"))],
     )
+    corrects_direction = forms.BooleanField(
+        label=_("The earlier import read the scale the wrong way round"), required=False
+    )
 
     def destination(self) -> Destination:
         ended_on = self.cleaned_data["ended_on"]

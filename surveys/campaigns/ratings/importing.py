@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from models_engine.scales import MISSING
 from surveys.base.audit import record
 from surveys.base.bulk import insert_rows
 from surveys.base.campus import campus
@@ -23,10 +24,12 @@ from surveys.campaigns.models.campaigns import LOWEST_THRESHOLD
 from surveys.campaigns.ratings.batch import Batch, Destination
 from surveys.campaigns.ratings.matching import LONGEST_NAME, Matches, match_roster
 from surveys.campaigns.ratings.repeats import refuse_overlap, refuse_same_file
+from surveys.campaigns.ratings.teachers import STAND_IN
 from surveys.indicators.models import Questionnaire
 from surveys.indicators.questionnaires import save_questionnaire, unused_name
 from surveys.roster.importing.stored import find_term
 from surveys.roster.models import Department, Enrolment, Person, Section, Teaching
+from surveys.roster.usage import unused
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,6 +38,11 @@ class Box:
     section: Section
     ballots: list[bytes]
     comments: list[tuple[int, str]]
+
+    def is_withheld(self, batch: Batch) -> bool:
+        """As a run will judge it: a row with no ratings hides nobody's answers."""
+        blank = bytes([MISSING]) * len(batch.layout.items)
+        return sum(not one.startswith(blank) for one in self.ballots) < batch.destination.threshold
 
 
 @dataclass(frozen=True)
@@ -47,15 +55,15 @@ class ImportPlan:
 def plan_ratings(batch: Batch) -> ImportPlan:
     """What an import would do. Raises `Refused` if it could not be done."""
     _check_destination(batch.destination)
-    refuse_same_file(batch.ballots.fingerprint())
+    refuse_same_file(batch)
     matches = match_roster(batch)
     boxes = _fill_boxes(batch, matches)
-    refuse_overlap([(box.teacher, box.section, box.ballots) for box in boxes])
+    refuse_overlap(batch, [(box.teacher, box.section, box.ballots) for box in boxes])
     counts = {
         "ballots": sum(len(box.ballots) for box in boxes),
         "comments": sum(len(box.comments) for box in boxes),
         "teachings": len(boxes),
-        "withheld": sum(len(box.ballots) < batch.destination.threshold for box in boxes),
+        "withheld": sum(box.is_withheld(batch) for box in boxes),
         "teachers": len({box.teacher.number for box in boxes}),
         "new_teachers": len(matches.new_teachers),
         "sections": len({id(box.section) for box in boxes}),
@@ -109,7 +117,7 @@ def import_ratings(batch: Batch, by: Person | None = None) -> tuple[Campaign, Im
             plan = plan_ratings(batch)
             campaign = _store(batch, plan, by)
     except IntegrityError:
-        refuse_same_file(batch.ballots.fingerprint())
+        refuse_same_file(batch)
         raise Refused(_("The roster changed during the import. Import the file again.")) from None
     return campaign, plan
 
@@ -133,7 +141,7 @@ def _store(batch: Batch, plan: ImportPlan, by: Person | None) -> Campaign:
         threshold=destination.threshold,
         sends_invitations=False,
         reminder_days=0,
-        fingerprint=batch.ballots.fingerprint(),
+        fingerprint=batch.fingerprint,
     )
     questionnaire = _frozen_questionnaire(batch, campaign.name, by)
     campaign.choices.create(questionnaire=questionnaire)
@@ -160,7 +168,9 @@ def _store(batch: Batch, plan: ImportPlan, by: Person | None) -> Campaign:
             for box in plan.boxes
         ),
     )
-    copy_out_comments(campaign)
+    shown = [box for box in plan.boxes if box.comments and not box.is_withheld(batch)]
+    ids = [teachings[box.teacher.pk, box.section.pk] for box in shown]
+    copy_out_comments(campaign.boxes.filter(teaching__in=ids))
     record(by, gettext_noop("Imported existing ratings"), campaign.name)
     return campaign
 
@@ -215,15 +225,20 @@ def imported_campaigns() -> QuerySet[Campaign]:
 
 @transaction.atomic
 def delete_import(campaign: Campaign, by: Person) -> None:
-    """Undo a mistaken import. Its term, teachers and sections stay on the roster."""
+    """Undo a mistaken import. Of what it added to the roster, only stand-in teachers go with it."""
     lock_campaign(campaign)
     refusal = Refused(_("Only imported ratings that no run or person has read can be deleted."))
     if campaign.answers_seen or not campaign.fingerprint:
         raise refusal
+    of_stand_ins = campaign.boxes.filter(teaching__teacher__number__startswith=STAND_IN)
+    teachers = dict(of_stand_ins.values_list("teaching", "teaching__teacher"))
     try:
         Comment.objects.filter(box__campaign=campaign).delete()
         campaign.boxes.all().delete()
         campaign.delete()
     except ProtectedError:
         raise refusal from None
+    # Or the corrected file would find its sections taught by other people.
+    unused(Teaching.objects.filter(pk__in=teachers)).delete()
+    unused(Person.objects.filter(pk__in=teachers.values())).delete()
     record(by, gettext_noop("Deleted imported ratings"), campaign.name)

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from surveys.base.sheets import Problems, fold
 from surveys.campaigns.ratings.batch import Batch
 from surveys.campaigns.ratings.repeats import earlier_imports
-from surveys.campaigns.ratings.teachers import Teachers
+from surveys.campaigns.ratings.teachers import Teachers, named
+from surveys.indicators.ratings_file import Mapping
 from surveys.roster.importing.matching import code_key
 from surveys.roster.importing.stored import departments_by_key, find_term
 from surveys.roster.models import Department, Person, Section, Teaching, Term
@@ -35,9 +36,7 @@ def match_roster(batch: Batch) -> Matches:
     problems, mapping, destination = Problems(), batch.mapping, batch.destination
     name = " ".join(destination.term.split())
     term = find_term(name) or Term(name=name)
-    cells = dict.fromkeys(key[0] for key in batch.ballots.keys)
-    teachers = Teachers(cells, destination.teachers_are, mapping.teacher, problems)
-    sections = _Sections(term)
+    teachers, sections = Teachers(batch, problems), _Sections(term, mapping)
     pairs = []
     taught_in = defaultdict(set)
     for (cell, code, *course), details in zip(
@@ -99,8 +98,8 @@ def _report_unlisted(problems: Problems, teaching: str, is_sure: bool) -> None:
 class _Sections:
     """Indexed once, since thousands of sections may share the code 01."""
 
-    def __init__(self, term: Term) -> None:
-        self.term = term
+    def __init__(self, term: Term, mapping: Mapping) -> None:
+        self.term, self.mapping = term, mapping
         self.departments = departments_by_key()
         self.new: dict[tuple[str, str], Section] = {}
         # By code and course, either of which may be None: the sections rated in their name.
@@ -123,8 +122,8 @@ class _Sections:
         found = self.index[code_key(code), None]
         if course in ("", code):
             found, course = found or self.index[None, fold(code)], ""
-        elif (named := self.index[code_key(code), fold(course)]) or len(code) <= _LONGEST_SERIAL:
-            found = named
+        elif (exact := self.index[code_key(code), fold(course)]) or len(code) <= _LONGEST_SERIAL:
+            found = exact
         if found:
             return found
         key = (fold(course[:100]), code_key(code))
@@ -133,7 +132,7 @@ class _Sections:
                 term=self.term,
                 code=code,
                 course_code=course[:100],
-                course_name=course or code,
+                course_name=named(course, self.mapping.course) or named(code, self.mapping.section),
                 department=self._department(department or _("No department")),
             )
         return {0: self.new[key]}

@@ -3,22 +3,45 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from surveys.base.errors import Refused
 from surveys.campaigns.models import BallotBox, Campaign
+from surveys.campaigns.ratings.batch import Batch
+from surveys.indicators.ratings_file.ballots import mirror_of
 from surveys.roster.importing.matching import code_key
 from surveys.roster.models import Person, Section, Term
 
 _NO_COINCIDENCE = 8  # different ballots in common; two classes may well both give all fives
 
+Offered = list[tuple[Person, Section, list[bytes]]]
 
-def refuse_same_file(fingerprint: str) -> None:
-    if earlier := Campaign.objects.filter(fingerprint=fingerprint).first():
+
+class OppositeReading(Refused):
+    def __init__(self, earlier: Campaign) -> None:
+        super().__init__(
+            _(
+                "These ballots have already been imported, as the campaign “%(name)s”, but with "
+                "the scale read from its other end. Only one of the two readings can be right."
+            )
+            % {"name": earlier.name}
+        )
+
+
+def refuse_same_file(batch: Batch) -> None:
+    if earlier := Campaign.objects.filter(fingerprint=batch.fingerprint).first():
         raise Refused(
             _("These ballots have already been imported, as the campaign “%(name)s”.")
             % {"name": earlier.name}
         )
+    _refuse_opposite(batch, Campaign.objects.filter(fingerprint=batch.mirrored_fingerprint).first())
+
+
+def _refuse_opposite(batch: Batch, earlier: Campaign | None) -> None:
+    # A misreading mostly shows in a run's scores, when that import can no longer be deleted.
+    if earlier and not batch.destination.corrects_direction:
+        raise OppositeReading(earlier)
 
 
 def earlier_imports(term: Term, pairs: Iterable[tuple[Person, Section]]) -> list[str]:
@@ -34,33 +57,60 @@ def earlier_imports(term: Term, pairs: Iterable[tuple[Person, Section]]) -> list
     return [message % {"name": name} for name in sorted(names)]
 
 
-def refuse_overlap(teachings: list[tuple[Person, Section, list[bytes]]]) -> None:
+def refuse_overlap(batch: Batch, teachings: Offered) -> None:
     """Catch a later export of the same survey, a part of it, or the same with other key columns."""
-    offered = {(one.pk, code_key(where.code)): ballots for one, where, ballots in teachings}
+    pairs = _earlier_ballots(teachings)
+    if repeat := _repeated(pairs, None):
+        raise Refused(
+            _(
+                "%(count)s of these ballots have already been imported, as the campaign "
+                "“%(name)s”. Delete that import, or take its rows out of the file."
+            )
+            % {"name": repeat[0].name, "count": repeat[1]}
+        )
+    if repeat := _repeated(pairs, mirror_of(batch.layout.scale)):
+        _refuse_opposite(batch, repeat[0])
+
+
+def _earlier_ballots(teachings: Offered) -> list[tuple[int, bytes, list[bytes]]]:
+    """Each imported box that may be of one of these: its campaign, its answers, the new ballots."""
+    # By name too, since each file that only numbers its teachers gets stand-ins of its own.
+    offered = {
+        (who, code_key(section.code)): ballots
+        for teacher, section, ballots in teachings
+        for who in (teacher.pk, teacher.name)
+    }
     boxes = BallotBox.objects.filter(
-        imported__gt=0, teaching__teacher__in={teacher for teacher, _code in offered if teacher}
+        Q(teaching__teacher__in={one.pk for one, *_rest in teachings if one.pk})
+        | Q(teaching__teacher__name__in={one.name for one, *_rest in teachings if not one.pk}),
+        imported__gt=0,
     )
+    teaching = ("teaching__teacher", "teaching__teacher__name", "teaching__section__code")
+    pairs = []
+    for campaign, count, packed, teacher, name, code in boxes.values_list(
+        "campaign", "ballots", "answers", *teaching
+    ).iterator():
+        new = offered.get((teacher, code_key(code))) or offered.get((name, code_key(code)))
+        if new and len(new[0]) * count == len(packed):
+            pairs.append((campaign, bytes(packed), new))
+    return pairs
+
+
+def _repeated(
+    pairs: list[tuple[int, bytes, list[bytes]]], table: bytes | None
+) -> tuple[Campaign, int] | None:
+    """The campaign that has these ballots once its answers are put through `table`; how many."""
     compared: Counter[int] = Counter()
     repeated: Counter[int] = Counter()
     variety: Counter[int] = Counter()
-    for campaign, teacher, code, count, packed in boxes.values_list(
-        "campaign", "teaching__teacher", "teaching__section__code", "ballots", "answers"
-    ).iterator():
-        new = offered.get((teacher, code_key(code)), [])
-        width, packed = len(packed) // count, bytes(packed)
-        if not new or len(new[0]) != width:
-            continue
+    for campaign, stored, new in pairs:
+        width, packed = len(new[0]), stored.translate(table)
         common = Counter(new) & Counter(packed[n : n + width] for n in range(0, len(packed), width))
-        compared[campaign] += (fewer := min(count, len(new)))
+        compared[campaign] += (fewer := min(len(packed) // width, len(new)))
         if common.total() == fewer:
             repeated[campaign] += fewer
             variety[campaign] += len(common)
     for campaign, count in repeated.items():
         if variety[campaign] >= _NO_COINCIDENCE and count >= 0.9 * compared[campaign]:
-            raise Refused(
-                _(
-                    "%(count)s of these ballots have already been imported, as the campaign "
-                    "“%(name)s”. Delete that import, or take its rows out of the file."
-                )
-                % {"count": count, "name": Campaign.objects.get(pk=campaign).name}
-            )
+            return Campaign.objects.get(pk=campaign), count
+    return None

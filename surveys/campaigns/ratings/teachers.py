@@ -3,12 +3,12 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Collection
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from surveys.base.sheets import Problems, fold
+from surveys.campaigns.ratings.batch import Batch
 from surveys.roster.importing.roster import person_key
 from surveys.roster.models import Person
 from surveys.roster.sign_in.names import people_numbered
@@ -19,14 +19,22 @@ _SERIAL = re.compile(r"[1-9]\d?")
 _AT_ONCE = 500
 
 
+def named(cell: str, column: str) -> str:
+    """A bare number is no name, so it gets its header: "instr 1"."""
+    return (
+        f"{' '.join(column.split())[:40]} {cell}" if cell.isdecimal() and len(cell) < 65 else cell
+    )
+
+
 class Teachers:
     """Finds the people that a teacher column means, or makes unsaved ones."""
 
-    def __init__(self, cells: Collection[str], kind: str, column: str, problems: Problems) -> None:
-        self.kind, self.column, self.problems = kind, column, problems
+    def __init__(self, batch: Batch, problems: Problems) -> None:
+        self.batch, self.problems = batch, problems
+        self.kind, self.column = batch.destination.teachers_are, batch.mapping.teacher
         self.new: dict[str, Person] = {}
         staff = Person.objects.filter(Q(is_teacher=True) | Q(is_student=False)).order_by("pk")
-        people, values = list(staff), list(cells)
+        people, values = list(staff), list(dict.fromkeys(key[0] for key in batch.ballots.keys))
         self.by_name: dict[str, list[Person]] = defaultdict(list)
         self.unpadded: dict[str, Person] = {}
         for person in people:
@@ -37,7 +45,7 @@ class Teachers:
             people += people_numbered(*values[start : start + _AT_ONCE]).filter(is_student=True)
         self.by_id = {person_key(person.number): person for person in reversed(people)}
         # 1, 2, 3… usually count the file's own teachers, whoever has such an ID on the roster.
-        self.are_serials = not kind and any(map(_SERIAL.fullmatch, values))
+        self.are_serials = not self.kind and any(map(_SERIAL.fullmatch, values))
         if self.are_serials:
             known = [cell for cell in values if self._teacher_numbered(cell)]
             self.are_serials = len(known) < len(values)
@@ -56,6 +64,10 @@ class Teachers:
             return self._with_id(cell, name)
         if self.are_serials and name:
             return self.by_name.get(fold(name)) or [self._stand_in(f"{cell} {name}", name)]
+        if cell.isdecimal():
+            # Another file's teacher 1 may be somebody else. This file's is the same either way up.
+            file = min(self.batch.fingerprint, self.batch.mirrored_fingerprint)
+            return [self._stand_in(f"{file}:{cell}", name or named(cell, self.column))]
         if found := self.by_name.get(fold(cell)):
             return found
         parts = re.split("[,，、;；/&]", cell)
@@ -78,7 +90,8 @@ class Teachers:
         person = self.by_id.get(person_key(number))
         if person is None:
             return self._new_with_id(number, name)
-        is_named = bool(name) and person.name not in ("", person.number)
+        has_only_id = person.number.isdecimal() and person.name.endswith(f" {person.number}")
+        is_named = bool(name) and person.name not in ("", person.number) and not has_only_id
         if is_named and fold(name) != fold(person.name):
             message = _("On the roster this ID belongs to someone with another name.")
             return self._report(message, f"{number} {name}")
@@ -102,7 +115,7 @@ class Teachers:
         if name and fold(name) in self.by_name:
             message = _("Added as a new teacher, though one with another ID has the same name.")
             self.problems.add(message, column=self.column, values=name, warning=True)
-        return [self._made(number, name or number)]
+        return [self._made(number, name or named(number, self.column))]
 
     def _stand_in(self, label: str, name: str) -> Person:
         number = STAND_IN + hashlib.sha256(fold(label).encode()).hexdigest()[:12]

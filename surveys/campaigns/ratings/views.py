@@ -18,6 +18,7 @@ from surveys.campaigns.ratings.forms import DestinationForm
 from surveys.campaigns.ratings.importing import delete_import, imported_campaigns, plan_ratings
 from surveys.campaigns.ratings.jobs import start_import
 from surveys.campaigns.ratings.mapper import mapper_for, role_titles
+from surveys.campaigns.ratings.repeats import OppositeReading
 from surveys.campaigns.ratings.upload import problems_of, read_upload
 from surveys.indicators.models import Questionnaire
 from surveys.indicators.scale_titles import scale_titles
@@ -38,6 +39,7 @@ def import_page(request: SignedInRequest) -> HttpResponse:
             batch = _preview(request, form, context)
         except Refused as refusal:
             context["problems"] = problems_of(refusal)
+            context["is_opposite"] = isinstance(refusal, OppositeReading)
         else:
             # Only what has been previewed is imported.
             if batch and request.POST.get("import") == context["seen"]:
@@ -73,7 +75,7 @@ def _preview(
     batch = read_batch(upload.table, mapper.mapping(), form.destination(), mapper.questionnaire)
     plan = plan_ratings(batch)
     layout = batch.layout
-    shown = f"{batch.ballots.fingerprint()} {plan.counts} {plan.matches.term} {mapper.target}"
+    shown = f"{batch.fingerprint} {plan.counts} {plan.matches.term} {mapper.target}"
     context |= {
         "plan": plan,
         "seen": hashlib.sha256(shown.encode()).hexdigest(),

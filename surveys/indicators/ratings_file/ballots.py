@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -48,6 +48,12 @@ class Ballots:
         digest.update(codes[_sorted_order(self.subject, codes)].tobytes())
         return digest.hexdigest()
 
+    def mirrored(self, scale: Scale) -> Self:
+        """The ballots that the same cells give when the scale is read from its other end."""
+        opposite = np.frombuffer(mirror_of(scale), np.uint8)
+        overall = None if self.overall is None else opposite[self.overall]
+        return replace(self, answers=opposite[self.answers], overall=overall)
+
     def to_data(self) -> dict[str, Any]:
         def packed(codes: Codes) -> str:
             return base64.b64encode(codes.tobytes()).decode()
@@ -78,6 +84,12 @@ class Ballots:
             data["details"],
             data["warnings"],
         )
+
+
+def mirror_of(scale: Scale) -> bytes:
+    """A table for `bytes.translate` that swaps each answer with its opposite."""
+    codes = bytes(range(len(scale.options)))
+    return bytes.maketrans(codes, codes[::-1])
 
 
 def read_ballots(

@@ -9,6 +9,7 @@ from evaluation.scoring.runs import start_run
 from evaluation.site.checks.boxes import check_boxes
 from evaluation.site.cli import main
 from surveys.campaigns.models import BallotBox, Campaign, Comment, Invitation
+from surveys.campaigns.ratings.importing import delete_import
 from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Department, Person, Section, Teaching, Term
 from tests.cast import make_person, work_off
@@ -59,22 +60,25 @@ def test_real_ballots_score_as_analyze_scores_them(cast, shared_data):
     start_run(Campaign.objects.get(pk=counts["campaign"]), cast.office)
     work_off()
     analysed = CliRunner().invoke(main, ["analyze", *file, "--group", "instr,class"])
-    expected = {tuple(s["key"]): s["shown"] for s in json.loads(analysed.stdout)["subjects"]}
+    expected = {
+        "instr {} · class {}".format(*subject["key"]): subject["shown"]
+        for subject in json.loads(analysed.stdout)["subjects"]
+    }
     assert len(expected) == 14
     assert expected == {
-        (result.teaching.teacher.name, result.teaching.section.code): result.score
+        f"{result.teaching.teacher} · {result.teaching.section.course_name}": result.score
         for result in TeachingResult.objects.all()
     }
     assert "5,820 ballots in 14 boxes match" in str(check_boxes())
 
 
 def test_boxes_are_sorted_and_sealed_and_only_large_ones_give_comments(load):
-    rows = ["Ada,A,5,1,zeal", "Ada,A,2,,", "Ada,A,2,3,apt", "Bo,B,4,4,alone"]
+    rows = ["Ada,A,5,1,zeal", "Ada,A,2,,", "Ada,A,2,3,apt", "Bo,B,4,4,alone", *["Bo,B,,,"] * 2]
     options = ("--comments", "note", "--threshold", "3", "--ended", "2025-06-30")
     assert load(rows, *options, header=f"{HEADER},note").exit_code == 0
-    assert boxes() == {("Ada", "A"): [1, 2, 1, 255, 4, 0], ("Bo", "B"): [3, 3]}
+    assert boxes() == {("Ada", "A"): [1, 2, 1, 255, 4, 0], ("Bo", "B"): [3, 3, *[255] * 4]}
     counts = BallotBox.objects.values_list("sealed", "ballots", "imported", "invited")
-    assert set(counts) == {(True, 3, 3, 0), (True, 1, 1, 0)}
+    assert set(counts) == {(True, 3, 3, 0)}
     assert [comment.text for comment in Comment.objects.order_by("pk")] == ["apt", "zeal"]
     campaign = Campaign.objects.get()
     assert (campaign.state, f"{campaign.closes_at:%F}") == ("closed", "2025-06-30")
@@ -103,23 +107,46 @@ def test_a_dry_run_counts_and_stores_nothing(load):
     assert stored() == before
 
 
+def drawn(teacher, seed):
+    draw = random.Random(seed)
+    return [f"{teacher},A,{draw.randint(1, 5)},{draw.randint(1, 5)}" for _ in range(40)]
+
+
 def test_f9_the_same_ballots_are_caught_in_any_order_or_export(load):
-    draw = random.Random(1)
-    rows = [f"Ada,A,{draw.randint(1, 5)},{draw.randint(1, 5)}" for _ in range(40)]
+    rows = drawn("Ada", 1)
     load(rows)
     before = stored()
     for again in (rows[::-1], [*rows, "Ada,A,1,1", "Bo,B,2,2"], rows[:30]):
         assert "already been imported" in load(again, name="other.csv").output
         assert stored() == before
     assert BallotBox.objects.get().ballots == 40
-    later = [f"Ada,A,{draw.randint(1, 5)},{draw.randint(1, 5)}" for _ in range(40)]
-    assert load(later, name="spring.csv").exit_code == 0
+    assert load(drawn("Ada", 2), name="spring.csv").exit_code == 0
     assert (Person.objects.count(), Questionnaire.objects.count()) == (1, 1)
 
 
-def test_the_same_file_read_the_other_way_round_gets_a_warning(load):
-    load(["Ada,A,5,4"])
-    assert "already has imported ratings" in load(["Ada,A,5,4"], "--one-is", "best").stderr
+def test_f9_the_same_file_read_the_other_way_round_is_taken_only_as_a_correction(load):
+    rows = drawn("1", 1)
+    load(rows)
+    for again in (rows, rows[:30]):
+        assert "from its other end" in load(again, "--one-is", "best", name="other.csv").output
+    assert Campaign.objects.count() == 1
+    assert load(rows, "--one-is", "best", "--corrects-direction").exit_code == 0
+    assert (BallotBox.objects.count(), Teaching.objects.count()) == (2, 1)
+
+
+def test_teacher_1_of_one_file_is_not_teacher_1_of_another(load):
+    load(drawn("1", 1))
+    assert "already been imported" in load(drawn("1", 1)[:30], name="part.csv").output
+    assert "lists other teachers" in load(drawn("1", 2)).output
+    assert load(drawn("1", 2), name="spring.csv").exit_code == 0
+    assert len(rated_people()) == 2
+
+
+def test_a_deleted_import_leaves_no_stand_in_in_the_way_of_the_corrected_file(load):
+    load(["1,A,5,4"])
+    delete_import(Campaign.objects.get(), None)
+    assert load(["1,A,5,3"]).exit_code == 0
+    assert Person.objects.count() == 1
 
 
 def test_teacher_1_is_not_student_1(load):
@@ -128,8 +155,8 @@ def test_teacher_1_is_not_student_1(load):
     student.refresh_from_db()
     assert not student.is_teacher
     assert {(one.name, one.number[:9]) for one in rated_people()} == {
-        ("1", "imported-"),
-        ("2", "imported-"),
+        ("who 1", "imported-"),
+        ("who 2", "imported-"),
     }
 
 
