@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import BooleanField, Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import BooleanField, Case, Count, Exists, OuterRef, Q, QuerySet, When
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,46 +16,61 @@ from surveys.base.jobs import start_job
 from surveys.base.models import Job, StoredFile
 from surveys.base.sheets import Sheet, write_workbook
 from surveys.campaigns.models import Campaign, Invitation
-from surveys.roster.models import Enrolment, Person
+from surveys.roster.models import Enrolment, Person, Section
 
 EXPORT_COMPLETION = "export-completion"
+
+
+class Completion:
+    """What one viewer may know of who has finished a campaign.
+
+    "Finished" says that a student has answered for every one of their teachers, so it is hidden
+    from those teachers, inside the query, where no filter or order can reveal it. Invitations to
+    the viewer's own sections are not read at all: after a drop, only a used one is left.
+    """
+
+    def __init__(self, viewer: Person, campaign: Campaign) -> None:
+        # Short lists, not subqueries, which would mislead the planner about the long scans.
+        teachings = viewer.teachings.filter(section__term=campaign.term_id)
+        sections = list(teachings.values_list("section", flat=True))
+        merged = Section.objects.filter(merged_into__in=sections).values_list("pk", flat=True)
+        own_boxes = campaign.boxes.filter(teaching__section__in=sections)
+        boxes = campaign.boxes.exclude(pk__in=list(own_boxes.values_list("pk", flat=True)))
+        self._own = Enrolment.objects.filter(section__in=[*sections, *merged]).values("student")
+        self._invitations = Invitation.objects.filter(box__in=boxes)
+        self._people = Person.objects.all() if viewer.is_office else Person.objects.none()
+
+    def students(self, finished: bool | None = None) -> QuerySet[Person]:
+        """All of them, or those known to have finished or not: one pass over the invitations."""
+        invited = self._invitations.values("student")
+        if finished is None:
+            return self._people.filter(pk__in=invited.union(self._own, all=True))
+        is_open = Q(state=Invitation.State.OPEN)
+        if finished:
+            counted = invited.annotate(left=Count("pk", filter=is_open))
+            chosen = counted.filter(left=0).values("student")
+        else:
+            chosen = invited.filter(is_open)
+        return self._people.filter(pk__in=chosen).exclude(pk__in=self._own)
+
+    def with_status(self, students: QuerySet[Person]) -> QuerySet[Any]:
+        """Each with `finished`: True, False, or None where it is hidden."""
+        left = self._invitations.filter(student=OuterRef("pk"), state=Invitation.State.OPEN)
+        return students.annotate(
+            finished=Case(
+                When(pk__in=self._own, then=None),
+                When(Exists(left), then=False),
+                default=True,
+                output_field=BooleanField(null=True),
+            )
+        )
 
 
 def students_visible_to(
     viewer: Person, campaign: Campaign, finished: bool | None = None
 ) -> QuerySet[Any]:
-    """The campaign's students, each with `finished`: True, False, or None where it is hidden.
-
-    "Finished" says that a student has answered for every one of their teachers, so it is hidden
-    from those teachers, inside the query, where no filter or order can reveal it. Invitations to
-    the viewer's own sections are not read at all: after a drop, only a used one is left.
-
-    The `finished` argument selects the same rows as a filter on it would, with joins in place of
-    a subquery per student.
-    """
-    teachings = viewer.teachings.filter(section__term=campaign.term_id)
-    own = list(teachings.values_list("section", flat=True))
-    enrolled = Enrolment.objects.filter(Q(section__in=own) | Q(section__merged_into__in=own))
-    boxes = campaign.boxes.exclude(teaching__section__in=own)
-    invitations = Invitation.objects.filter(box__in=boxes)
-    is_own = Exists(enrolled.filter(student=OuterRef("pk")))
-    has_left = Exists(invitations.filter(student=OuterRef("pk"), state=Invitation.State.OPEN))
-    students = Person.objects.all() if viewer.is_office else Person.objects.none()
-    invited = invitations.values("student")
-    if finished is None:
-        students = students.filter(pk__in=invited.union(enrolled.values("student"), all=True))
-    elif finished:
-        students = students.filter(~is_own, ~has_left, pk__in=invited)
-    else:
-        students = students.filter(~is_own, has_left)
-    return students.annotate(
-        finished=Case(
-            When(is_own, then=None),
-            When(has_left, then=False),
-            default=True,
-            output_field=BooleanField(null=True),
-        )
-    )
+    completion = Completion(viewer, campaign)
+    return completion.with_status(completion.students(finished))
 
 
 @transaction.atomic

@@ -1,8 +1,9 @@
 """The readiness checks that look at the term's roster."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -52,17 +53,17 @@ def check_sections(campaign: Campaign) -> Iterator[Finding]:
 
 
 def _class_sizes(term_id: int) -> dict[int, int]:
-    enrolments = Enrolment.objects.filter(
-        section__term=term_id, section__left_out=False, student__is_active=True
-    )
-    sizes = dict(enrolments.values_list("section").annotate(Count("pk")))
+    enrolments = Enrolment.objects.filter(section__term=term_id, section__left_out=False)
+    sizes = Counter(dict(enrolments.values_list("section").annotate(n=Count("*"))))
+    # Few students are inactive, so taking them away is quicker than looking up every student.
+    sizes -= Counter(enrolments.filter(student__is_active=False).values_list("section", flat=True))
     # Only merged sections can list a student twice, and counting distinct students is slow.
     hosts = Section.objects.filter(term=term_id, merged__isnull=False)
-    merged = enrolments.filter(Q(section__in=hosts) | Q(section__merged_into__isnull=False))
-    if hosts.exists():
-        by_host = merged.values_list(Coalesce("section__merged_into", "section"))
-        sizes.update(by_host.annotate(Count("student", distinct=True)))
-    return sizes
+    merged = Section.objects.filter(Q(pk__in=hosts) | Q(term=term_id, merged_into__isnull=False))
+    by_host = enrolments.filter(section__in=merged, student__is_active=True).values_list(
+        Coalesce("section__merged_into", "section")
+    )
+    return {**sizes, **dict(by_host.annotate(Count("student", distinct=True)))}
 
 
 def _about_sections(campaign: Campaign, message: str, ids: Sequence[int]) -> Finding:
@@ -79,7 +80,8 @@ def check_people(campaign: Campaign) -> Iterator[Finding]:
         student=OuterRef("pk"), section__term=campaign.term_id, section__left_out=False
     )
     people = without_way_in(Person.objects.filter(is_active=True))
-    students = people.filter(Exists(enrolled))
+    # One enrolment each is enough; with EXISTS, PostgreSQL reads the whole term's.
+    students = people.alias(one=Subquery(enrolled.values("pk")[:1])).filter(one__isnull=False)
     observers = people.filter(pk__in=campaign.assignments.values("rater"))
     if count := students.count():
         message = ngettext(

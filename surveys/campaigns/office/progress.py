@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from surveys.base.errors import Refused
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
-from surveys.campaigns.completion import start_completion_export, students_visible_to
+from surveys.campaigns.completion import Completion, start_completion_export
 from surveys.campaigns.models import Campaign
 from surveys.campaigns.office.requests import (
     PERSON_WORDS,
@@ -33,7 +33,7 @@ from surveys.campaigns.response_rates import (
     department_rates,
 )
 from surveys.roster.access import SignedInRequest, allow
-from surveys.roster.models import Department, Role
+from surveys.roster.models import Department, Person, Role
 
 
 @allow(Role.OFFICE)
@@ -51,10 +51,9 @@ def heads_rates(request: SignedInRequest) -> HttpResponse:
     return render(request, "office/campaigns/heads_rates.html", context)
 
 
-def _page_by_ids(request: SignedInRequest, rows: QuerySet[Any]) -> tuple[Page[int], QuerySet[Any]]:
-    """Sorting bare ids, and working out only one page of rows, keeps a large term quick."""
-    page = page_of(request, rows.values_list("pk", flat=True))
-    return page, rows.filter(pk__in=list(page))
+def _page_of_ids(request: SignedInRequest, rows: QuerySet[Any]) -> Page[int]:
+    """Finding the rows is the costly part, and counting and slicing would each do it again."""
+    return page_of(request, list(rows.values_list("pk", flat=True)))
 
 
 def _rates(request: SignedInRequest, campaign: Campaign) -> dict[str, Any]:
@@ -76,8 +75,9 @@ def _rates(request: SignedInRequest, campaign: Campaign) -> dict[str, Any]:
         "invited": "invited",
         "ballots": "ballots",
     }
-    page, shown = _page_by_ids(request, sorted_rows(request, found.annotate(rate=RATE), columns))
-    shown = shown.select_related("teaching__teacher", "teaching__section")
+    found = sorted_rows(request, found.annotate(rate=RATE), columns)
+    page = _page_of_ids(request, found)
+    shown = found.filter(pk__in=page).select_related("teaching__teacher", "teaching__section")
     return {
         "campaign": campaign,
         "totals": add_up(departments),
@@ -93,15 +93,17 @@ def _rates(request: SignedInRequest, campaign: Campaign) -> dict[str, Any]:
 def completion(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     campaign = held_campaign(campaign_id)
     finished = {"finished": True, "unfinished": False}.get(query_text(request, "status"))
-    students = students_visible_to(request.user, campaign, finished).filter(
+    known = Completion(request.user, campaign)
+    students = known.students(finished).filter(
         matching(request, *PERSON_WORDS), in_department(request, "department")
     )
     columns = {"number": "number", "name": "name", "department": "department__name"}
-    page, rows = _page_by_ids(request, sorted_rows(request, students, columns))
+    page = _page_of_ids(request, sorted_rows(request, students, columns))
+    shown = known.with_status(Person.objects.filter(pk__in=page).select_related("department"))
     context = {
         "campaign": campaign,
         "page": page,
-        "rows": rows.select_related("department"),
+        "rows": sorted_rows(request, shown, columns),
         "departments": Department.objects.values_list("pk", "name"),
     }
     return render(request, "office/campaigns/completion.html", context)
