@@ -33,6 +33,7 @@ SWEEP_STEPS = [
     "surveys.campaigns.ratings.jobs.delete_abandoned_ballots",
     "evaluation.reports.publishing.announce_due_publications",
     "evaluation.reports.comments.screening.screen_new_comments",
+    "surveys.campaigns.scrubbing.retry_failed_scrubs",
     "surveys.campaigns.scrubbing.truncate_write_ahead_log",
 ]
 
@@ -41,3 +42,6 @@ READINESS_CHECKS = ["evaluation.scoring.campaign_policy.check_policy"]
 
 # What they carry over when a campaign is copied.
 COPY_STEPS = ["evaluation.scoring.campaign_policy.copy_policy"]
+
+# What they do as one closes, in the same transaction.
+CLOSING_STEPS = ["evaluation.scoring.voiding.void_left_out_teachings"]
