@@ -13,6 +13,7 @@ from surveys.base.errors import Refused
 from surveys.roster.models import Department, Person, Role
 from surveys.roster.people import guard
 from surveys.roster.sign_in.names import tidy
+from surveys.roster.turns import take_turn
 
 #: What the audit trail says when a role is given and taken away. Heads have their own.
 ROLE_ACTIONS = {
@@ -60,11 +61,12 @@ def add_person(
     roles: Collection[Role] = (),
     heads: Collection[Department] = (),
 ) -> Person:
+    take_turn()
     guard.check_manages_people(actor)
     person = Person(number=tidy(details.number), email=tidy(details.email).lower())
     _store(person, details)
     record(actor, gettext_noop("Added a person"), person=person)
-    return set_roles(actor, person, roles, heads)
+    return set_roles(actor, person, roles, heads, address_checked=True)
 
 
 @transaction.atomic
@@ -81,11 +83,27 @@ def correct_person(actor: Person, person: Person, details: Details) -> Person:
     return person
 
 
+def _take_back_from_office(person: Person, address_checked: bool) -> None:
+    """Until now the office could set this address, or sign in with a code and keep a way back."""
+    person.set_unusable_password()  # a new one each time, which also ends every session
+    person.api_tokens.all().delete()
+    if not address_checked:
+        person.email = ""
+
+
 @transaction.atomic
 def set_roles(
-    actor: Person, person: Person, roles: Collection[Role], heads: Collection[Department] = ()
+    actor: Person,
+    person: Person,
+    roles: Collection[Role],
+    heads: Collection[Department] = (),
+    *,
+    address_checked: bool = False,
 ) -> Person:
-    """Give the person exactly these roles. They are a head if `heads` has any department."""
+    """Give the person exactly these roles. They are a head if `heads` has any department.
+
+    Someone who comes to run the site keeps their e-mail address only if `address_checked`.
+    """
     person = guard.lock_for_change(actor, person)
     changed = [role for role in ROLE_ACTIONS if person.has_role(role) != (role in roles)]
     if GUARDED_ROLES.intersection(changed):
@@ -96,6 +114,8 @@ def set_roles(
         if Role.ADMIN not in roles:
             guard.check_not_last_admin(person)
         person.sign_in_tokens.all().delete()  # whoever printed a code has seen it
+        if not person.runs_the_site:
+            _take_back_from_office(person, address_checked)
     for role in changed:
         setattr(person, f"is_{role.value}", role in roles)
         given, removed = ROLE_ACTIONS[role]

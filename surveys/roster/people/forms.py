@@ -32,6 +32,14 @@ class PersonForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text=_("A head sees the results of these departments and of those under them."),
     )
+    address_checked = forms.BooleanField(
+        label=_("I have checked that this e-mail address is theirs"),
+        required=False,
+        help_text=_(
+            "Making someone office staff or an administrator removes their password and signs "
+            "them out. Unless you tick this or type a new address, it removes their address too."
+        ),
+    )
 
     def __init__(self, data: Any, actor: Person, person: Person) -> None:
         initial = forms.model_to_dict(person, ["name", "number", "email", "department", "heads"])
@@ -46,6 +54,8 @@ class PersonForm(forms.Form):
             )
         for name in ("number", "email"):
             self.fields[name].disabled = not may_take_over(actor, person)
+        if not (actor.is_admin and person.pk) or person.runs_the_site:
+            del self.fields["address_checked"]
 
     def role_fields(self) -> list[forms.BoundField]:
         return [self[role.value] for role in ROLE_ACTIONS]
@@ -53,6 +63,9 @@ class PersonForm(forms.Form):
     def details(self) -> Details:
         typed = self.cleaned_data
         return Details(typed["number"], typed["name"], typed["email"], typed["department"])
+
+    def is_address_checked(self) -> bool:
+        return bool(self.cleaned_data.get("address_checked")) or "email" in self.changed_data
 
     def roles(self) -> list[Role]:
         return [role for role in ROLE_ACTIONS if self.cleaned_data[role.value]]

@@ -1,10 +1,11 @@
 """Who may change whom."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from surveys.base.errors import Refused
 from surveys.roster.models import Person
+from surveys.roster.turns import take_turn
 
 
 def people_visible_to(viewer: Person) -> QuerySet[Person]:
@@ -29,11 +30,11 @@ def check_may_take_over(actor: Person, person: Person) -> None:
 def lock_for_change(actor: Person, person: Person, *, guarded: bool = False) -> Person:
     """The person's current row, locked. `guarded` changes need `may_take_over`.
 
-    The administrators are locked too, or two of them could each remove the other at once.
+    Without turns, two administrators could each remove the other at once, and a running import
+    could give an address to someone who has just been promoted or erased.
     """
-    rows = Person.objects.filter(Q(is_admin=True) | Q(pk=person.pk))
-    locked = {row.pk: row for row in rows.select_for_update(no_key=True).order_by("pk")}
-    person = locked[person.pk]
+    take_turn()
+    person = Person.objects.select_for_update(no_key=True).get(pk=person.pk)
     actor.refresh_from_db(fields=["is_active", "is_office", "is_admin"])
     check_manages_people(actor)
     if guarded:

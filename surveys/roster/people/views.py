@@ -77,8 +77,12 @@ def person_page(request: SignedInRequest, person_id: int) -> HttpResponse:
         with showing_refusal(form):
             with transaction.atomic():
                 correct_person(actor, person, form.details())
-                saved = set_roles(actor, person, form.roles(), form.cleaned_data["heads"])
+                heads, checked = form.cleaned_data["heads"], form.is_address_checked()
+                saved = set_roles(actor, person, form.roles(), heads, address_checked=checked)
             messages.success(request, _("Saved."))
+            if saved.runs_the_site and not person.runs_the_site:
+                advice = _("They have no password now. If they have no other way in, make a code.")
+                messages.warning(request, advice)
             if saved == actor and not saved.runs_the_site:
                 return redirect("home")
             return redirect("person", person.pk)

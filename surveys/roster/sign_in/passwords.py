@@ -50,9 +50,13 @@ def choose_password(person: Person, password: str) -> None:
         validate_password(password, person)
     except ValidationError as error:
         raise Refused(" ".join(error.messages)) from None
-    person.set_password(password)
+    # A promotion ends every session by changing the password: a request under way must not undo it.
+    unchanged = Person.objects.filter(pk=person.pk, is_active=True, password=person.password)
+    hashed = make_password(password)
     with transaction.atomic():
-        Person.objects.filter(pk=person.pk, is_active=True).update(password=person.password)
+        if not unchanged.update(password=hashed):
+            raise Refused(_("Your account has just changed. Please sign in again."))
+        person.password = hashed
         person.sign_in_tokens.all().delete()
         GUESSES.forget(person.number)
         GUESSES.forget(person.email)

@@ -7,6 +7,7 @@ from surveys.base.models import AuditEvent
 from surveys.roster.models import Person, Role, Term
 from surveys.roster.people.editing import Details, add_person, correct_person, set_roles
 from surveys.roster.sign_in.codes import make_code
+from surveys.roster.sign_in.passwords import choose_password
 from tests.cast import make_person
 
 
@@ -106,6 +107,37 @@ def test_promotion_or_a_new_address_cancels_codes_that_others_have_seen(cast):
     set_roles(cast.admin, cast.teacher, [Role.ADMIN])
     correct_person(cast.office, cast.colleague, Details("colleague", "C", "new@example.edu"))
     assert not Person.objects.exclude(sign_in_tokens=None).exists()
+
+
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        ({}, ""),
+        ({"address_checked": "on"}, "teacher@example.edu"),
+        ({"email": "new@example.edu"}, "new@example.edu"),
+    ],
+)
+def test_promotion_leaves_the_office_no_way_into_the_account(cast, client_of, typed, address):
+    teacher = cast.teacher
+    choose_password(teacher, "river under ice")
+    signed_in_earlier = client_of(teacher)
+    teacher.api_tokens.create(name="Made earlier")
+    form = {"name": teacher.name, "number": "teacher", "email": teacher.email, "admin": "on"}
+    client_of(cast.admin).post(f"/people/{teacher.pk}/", form | typed)
+    with pytest.raises(Refused, match="just changed"):
+        choose_password(teacher, "from a request under way")
+    teacher.refresh_from_db()
+    assert (teacher.is_admin, teacher.email) == (True, address)
+    assert not (teacher.has_usable_password() or teacher.api_tokens.exists())
+    assert signed_in_earlier.get("/people/").status_code == 302
+
+
+def test_someone_whom_the_office_could_not_reach_keeps_their_way_in(cast):
+    choose_password(cast.office, "river under ice")
+    promoted = set_roles(cast.admin, cast.office, [Role.OFFICE, Role.ADMIN])
+    added = add_person(cast.admin, Details("N1", "New", "new@example.edu"), [Role.OFFICE])
+    assert promoted.check_password("river under ice")
+    assert (promoted.email, added.email) == ("office@example.edu", "new@example.edu")
 
 
 def test_the_last_active_administrator_stays(cast):
