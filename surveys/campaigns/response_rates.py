@@ -1,12 +1,13 @@
 """How many have answered. Counts only: nothing here reads a ballot or names a student."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import Count, FloatField, QuerySet, Sum
 from django.db.models.functions import Cast, NullIf
 
-from surveys.campaigns.models import BallotBox, Campaign, Invitation
+from surveys.campaigns.models import BallotBox, Campaign, Invitation, Withdrawal
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Person
 
@@ -67,5 +68,8 @@ def add_up(departments: Iterable[DepartmentRate]) -> Totals:
 
 def declines_by_box(boxes: QuerySet[BallotBox]) -> dict[int, int]:
     """How many students said "did not teach me", for the boxes where any did."""
-    declined = Invitation.objects.filter(box__in=boxes, state=Invitation.State.DECLINED)
-    return dict(declined.values_list("box").annotate(Count("pk")))
+    declines: Counter[int] = Counter()
+    for rows in (Invitation.objects, Withdrawal.objects):
+        declined = rows.filter(box__in=boxes, state=Invitation.State.DECLINED)
+        declines.update(declined.values_list("box", flat=True))
+    return dict(declines)

@@ -11,6 +11,7 @@ from surveys.base.errors import Refused
 from surveys.base.sheets import fold
 from surveys.roster.access import departments_under
 from surveys.roster.models import Department, Person
+from surveys.roster.turns import take_turn
 from surveys.roster.usage import unused
 
 
@@ -32,8 +33,8 @@ def save_department(
     department: Department, name: str, parent: Department | None, by: Person
 ) -> None:
     """Add a department, or rename or move one."""
-    # Locked, since two moves that are each fine could make a cycle together.
-    names = dict(Department.objects.select_for_update(no_key=True).values_list("pk", "name"))
+    take_turn()  # also because two moves that are each fine could make a cycle together
+    names = dict(Department.objects.values_list("pk", "name"))
     old_name = names.pop(department.pk, "")
     if fold(name) in map(fold, names.values()):
         raise Refused(_("There is already a department with this name."))
@@ -51,6 +52,7 @@ def save_department(
 
 @transaction.atomic
 def delete_department(department: Department, by: Person) -> None:
+    take_turn()
     empty = unused(Department.objects.filter(pk=department.pk, people=None, heads=None))
     if not empty.exists():
         raise Refused(

@@ -1,7 +1,16 @@
 """Finding a term's sections."""
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import (
+    Count,
+    Exists,
+    Func,
+    IntegerField,
+    OuterRef,
+    Prefetch,
+    Q,
+    QuerySet,
+    Subquery,
+)
 from django.utils.translation import gettext_lazy as _
 
 from surveys.roster.models import Enrolment, Section, Teaching
@@ -47,14 +56,17 @@ def in_state(sections: QuerySet[Section], state: str) -> QuerySet[Section]:
     return sections.filter(conditions.get(state, Q()))
 
 
+def student_count() -> Subquery:
+    """A section's, read from the index of enrolments alone: a join would sort the whole term."""
+    enrolled = Enrolment.objects.filter(section=OuterRef("pk"))
+    return Subquery(enrolled.values(n=Func(template="COUNT(*)", output_field=IntegerField())))
+
+
 def with_details(sections: QuerySet[Section]) -> QuerySet[Section]:
     """With `students` counted, and all that a list shows loaded."""
-    enrolled = Enrolment.objects.filter(section=OuterRef("pk")).values("section")
     teachings = Teaching.objects.select_related("teacher").order_by("pk")
     return (
-        sections.annotate(
-            students=Coalesce(Subquery(enrolled.annotate(n=Count("*")).values("n")), 0)
-        )
+        sections.annotate(students=student_count())
         .select_related("department", "merged_into")
         .prefetch_related(Prefetch("teachings", teachings))
     )

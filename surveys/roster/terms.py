@@ -8,11 +8,13 @@ from surveys.base.audit import record
 from surveys.base.errors import Refused
 from surveys.roster.importing.stored import find_term
 from surveys.roster.models import Person, Teaching, Term
+from surveys.roster.turns import take_turn
 from surveys.roster.usage import unused
 
 
 @transaction.atomic
 def save_term(term: Term, name: str, by: Person) -> None:
+    take_turn()
     if find_term(name) not in (None, term):
         raise Refused(_("There is already a term with this name."))
     action = gettext_noop("Renamed a term") if term.pk else gettext_noop("Added a term")
@@ -25,6 +27,7 @@ def save_term(term: Term, name: str, by: Person) -> None:
 def delete_term(term: Term, by: Person) -> None:
     """Delete a term with its roster, as after importing the wrong file. People stay."""
     this = Term.objects.filter(pk=term.pk)
+    take_turn()
     list(this.select_for_update())
     refusal = Refused(_("A term that has a campaign cannot be deleted."))
     teachings = Teaching.objects.filter(section__term=term)

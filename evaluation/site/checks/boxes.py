@@ -8,7 +8,7 @@ from django.db.models import Count
 from evaluation.site.checks.findings import FAULT, OK, Finding
 from evaluation.site.snapshot import snapshot
 from surveys.campaigns.ballot_box import END, pack_answers
-from surveys.campaigns.models import BallotBox, Campaign, Invitation
+from surveys.campaigns.models import BallotBox, Campaign, Invitation, Withdrawal
 from surveys.indicators.models import frozen_layout
 
 MOST_SHOWN = 20
@@ -21,6 +21,8 @@ def check_boxes() -> list[Finding]:
             invitations = Invitation.objects.filter(box__campaign=campaign)
             counts = invitations.values_list("box_id", "state").annotate(n=Count("*"))
             states = Counter({(box, state): n for box, state, n in counts})
+            withdrawals = Withdrawal.objects.filter(box__campaign=campaign)
+            states.update(withdrawals.values_list("box_id", "state"))
             for box in campaign.boxes.defer(None).order_by("pk").iterator(200):
                 boxes, ballots = boxes + 1, ballots + box.ballots
                 faults += [

@@ -1,4 +1,4 @@
-from surveys.campaigns.models.ballots import BallotBox, Comment, Invitation
+from surveys.campaigns.models.ballots import BallotBox, Comment, Invitation, Withdrawal
 from surveys.campaigns.models.campaigns import (
     Campaign,
     Mailing,
@@ -18,4 +18,5 @@ __all__ = [
     "QuestionnaireChoice",
     "RaterGroup",
     "SectionWindow",
+    "Withdrawal",
 ]

@@ -24,7 +24,7 @@ class BallotBox(models.Model):
     opens_at = models.DateTimeField()
     closes_at = models.DateTimeField()
     sealed = models.BooleanField(default=False)
-    invited = models.PositiveIntegerField(default=0)  # invitations that were not declined
+    invited = models.PositiveIntegerField(default=0)  # invitations and withdrawals not declined
     ballots = models.PositiveIntegerField(default=0)
     imported = models.PositiveIntegerField(default=0)  # ballots that had no invitation
     answers = models.BinaryField(default=b"")
@@ -55,6 +55,19 @@ class Invitation(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["box", "student"], name="one_invitation")]
+
+
+class Withdrawal(models.Model):
+    """An unused invitation whose student has left. It stays in its box's counts, as a used one
+    does: otherwise whoever knows of the leaving could tell from them if the student had answered.
+    """
+
+    box = models.ForeignKey(BallotBox, models.CASCADE, related_name="withdrawals", db_index=False)
+    student = models.ForeignKey(Person, models.PROTECT, related_name="withdrawals")
+    state = models.CharField(max_length=8, choices=Invitation.State)  # for the student's return
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["box", "student"], name="one_withdrawal")]
 
 
 class Comment(models.Model):

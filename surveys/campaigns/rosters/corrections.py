@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from surveys.base.audit import record
 from surveys.base.errors import Refused
-from surveys.campaigns.invitations import changing_roster
+from surveys.campaigns.invitations import changing_roster, lock_term
 from surveys.campaigns.models import Assignment, BallotBox, Campaign
+from surveys.campaigns.rosters.own_teaching import keeping_own_teachings
 from surveys.roster.importing.matching import code_key
 from surveys.roster.models import Department, Person, Section, Teaching, Term
 from surveys.roster.sign_offs import void_sign_offs
@@ -20,7 +22,7 @@ from surveys.roster.usage import unused
 def _correcting(
     section: Section, by: Person, action: str, person: Person | None = None
 ) -> Iterator[None]:
-    with changing_roster(section.term_id):
+    with changing_roster(section.term_id, section.pk), keeping_own_teachings(section.term_id, by):
         try:
             section.refresh_from_db()
         except Section.DoesNotExist:
@@ -45,7 +47,8 @@ def add_section(
     course_type: str,
     department: Department,
 ) -> Section:
-    with changing_roster(term.pk):
+    with transaction.atomic():
+        lock_term(term.pk)
         taken = {
             tuple(map(code_key, row)) for row in term.sections.values_list("course_code", "code")
         }
@@ -133,12 +136,6 @@ def enrol_student(section: Section, student: Person, by: Person) -> None:
 
 def drop_student(section: Section, student: Person, by: Person) -> None:
     with _correcting(section, by, gettext_noop("Dropped a student"), student):
-        # A used invitation stays in the count, so the count would say who has answered.
-        own = BallotBox.objects.filter(
-            teaching__section=section.merged_into_id or section.pk, teaching__teacher=by
-        )
-        if own.filter(campaign__state=Campaign.State.OPEN).exists():
-            raise Refused(_("You are being rated in this section. Ask a colleague to do this."))
         section.enrolments.filter(student=student).delete()
 
 

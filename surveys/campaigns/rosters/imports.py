@@ -8,11 +8,13 @@ from surveys.base.audit import record
 from surveys.base.errors import Refused
 from surveys.campaigns.invitations import changing_roster
 from surveys.campaigns.models import Assignment
+from surveys.campaigns.rosters.own_teaching import keeping_own_teachings
 from surveys.roster.importing import Mode, Plan, Roster, plan_import
 from surveys.roster.importing.applying import apply_plan
 from surveys.roster.importing.checks import LONGEST_TERM
 from surveys.roster.importing.stored import find_term
 from surveys.roster.models import Person, Term
+from surveys.roster.turns import take_turn
 
 
 def import_roster(roster: Roster, mode: Mode = Mode.ADD, by: Person | None = None) -> Plan:
@@ -22,8 +24,9 @@ def import_roster(roster: Roster, mode: Mode = Mode.ADD, by: Person | None = Non
         raise Refused(_("The file does not say which term it is for. Name the term."))
     try:
         with transaction.atomic():
+            take_turn()
             term = find_term(roster.term) or Term.objects.create(name=roster.term[:LONGEST_TERM])
-            with changing_roster(term.pk):
+            with changing_roster(term.pk), keeping_own_teachings(term.pk, by):
                 plan = plan_import(roster, mode)
                 plan.problems.refuse_if_any()
                 dropped = [teaching.pk for _section, teaching in plan.dropped_teachings]

@@ -11,7 +11,7 @@ from surveys.base.audit import record
 from surveys.base.errors import Refused
 from surveys.base.jobs import start_job
 from surveys.base.models import Mail, StoredFile
-from surveys.roster.models import Person
+from surveys.roster.models import Person, Term
 from surveys.roster.people.guard import lock_for_change
 from surveys.roster.sign_in.clearing import end_sessions
 
@@ -54,14 +54,23 @@ def reactivate_person(actor: Person, person: Person) -> None:
 def _check_not_in_open_campaign(person: Person) -> None:
     """The next roster import would bring the person back as a new one, to rate or be rated twice.
 
-    Enrolments decide, not invitations, so that the refusal does not say who has answered.
+    Withdrawn invitations count like used ones, so that the refusal does not say who has answered.
     """
-    in_open_term = Q(section__term__campaigns__state="open")
-    if any(rows.filter(in_open_term).exists() for rows in (person.enrolments, person.teachings)):
+    could_reopen = Q(campaigns__state="closed", campaigns__answers_seen=False)
+    terms = Term.objects.filter(
+        Q(campaigns__state="open") | could_reopen, campaigns__fingerprint=None
+    )
+    ties = (
+        person.enrolments.filter(section__term__in=terms),
+        person.teachings.filter(section__term__in=terms),
+        person.invitations.filter(box__campaign__term__in=terms),
+        person.withdrawals.filter(box__campaign__term__in=terms),
+    )
+    if any(rows.exists() for rows in ties):
         raise Refused(
             _(
-                "A campaign is open in this person's term. "
-                "Deactivate them now, and erase them once it has closed."
+                "A campaign is open in this person's term, or could reopen. "
+                "Deactivate them now, and erase them once it has been scored."
             )
         )
 

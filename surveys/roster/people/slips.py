@@ -16,6 +16,7 @@ from surveys.base.campus import campus
 from surveys.base.errors import Refused
 from surveys.base.files import download
 from surveys.base.paging import query_id
+from surveys.base.sheets import Sheet, write_workbook
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role, Section
 from surveys.roster.people.forms import CodesForm
@@ -93,8 +94,6 @@ def _printable(request: SignedInRequest, batch: Batch, back: str) -> HttpRespons
 
 
 def _workbook(batch: Batch) -> bytes:
-    from surveys.base.sheets import Sheet, write_workbook  # loads pandas
-
     until = f"{timezone.localtime(batch.expires_at):%Y-%m-%d %H:%M}"
     name, code = pgettext("person", "Name"), pgettext("sign-in", "Code")
     columns = [_("Student or staff ID"), name, _("Department"), code, _("Valid until")]

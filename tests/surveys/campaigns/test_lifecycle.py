@@ -24,11 +24,11 @@ def test_b8_dropping_and_enrolling_again_gives_no_second_ballot(cast):
     cast.vote(cast.teaching, FOURS)
     with changing_roster(cast.term.pk):
         cast.teaching.section.enrolments.all().delete()
-    assert (cast.box().ballots, cast.box().invited) == (1, 1)
+    assert (cast.box().ballots, cast.box().invited) == (1, 6)
     with changing_roster(cast.term.pk):
         Enrolment.objects.create(section=cast.teaching.section, student=cast.student)
     assert [i.state for i in Invitation.objects.filter(student=cast.student)] == ["used"]
-    assert (cast.box().ballots, cast.box().invited) == (1, 1)
+    assert (cast.box().ballots, cast.box().invited) == (1, 6)
 
 
 def test_merged_sections_share_a_box_and_nobody_rates_themselves(cast):

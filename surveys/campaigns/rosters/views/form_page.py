@@ -7,7 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from surveys.base.errors import Refused
+from surveys.roster.sign_in.forms import showing_refusal
 
 
 def form_page(
@@ -23,10 +23,8 @@ def form_page(
     if request.method == "POST":
         form = form_class(request.POST, request.FILES)
         if form.is_valid():
-            try:
+            with showing_refusal(form):
                 return redirect(act(**form.cleaned_data))
-            except Refused as refusal:
-                form.add_error(None, str(refusal))
     else:
         form = form_class(initial=initial)
     return render(request, template, {"form": form, **context})

@@ -3,10 +3,13 @@ import pytest
 from surveys.base.errors import Refused
 from surveys.campaigns.lifecycle import close_campaign, mark_answers_seen
 from surveys.campaigns.rosters import corrections
+from surveys.campaigns.rosters.imports import import_roster
 from surveys.roster.departments import delete_department, department_tree, save_department
+from surveys.roster.importing import Mode
 from surveys.roster.models import Department, Person, Section, SignOff, Teaching, Term
 from surveys.roster.sign_offs import list_digest, sign_off
 from surveys.roster.terms import delete_term, save_term
+from tests.rosters import csv, roster_of
 
 
 @pytest.fixture
@@ -123,8 +126,26 @@ def test_a_head_signs_the_list_they_saw_until_it_changes(cast):
         sign_off(cast.term, cast.maths, cast.head, seen[cast.maths])
 
 
-def test_nobody_drops_their_own_students_to_see_who_has_answered(cast):
+def test_nobody_takes_their_own_teaching_out_while_it_is_being_rated(cast):
     cast.open()
-    with pytest.raises(Refused, match="Ask a colleague"):
-        corrections.drop_student(cast.teaching.section, cast.student, cast.teacher)
-    assert cast.box().invited == 6
+    by, section = cast.teacher, cast.teaching.section
+    replaced = roster_of(csv("Section,Teacher ID", "MA101-01,colleague"), term=cast.term.name)
+    for attempt in (
+        lambda: corrections.leave_out_section(section, True, by),
+        lambda: corrections.leave_out_teaching(cast.teaching, True, by),
+        lambda: corrections.remove_teacher(cast.teaching, by),
+        lambda: import_roster(replaced, Mode.REPLACE, by),
+    ):
+        with pytest.raises(Refused, match="your own teaching"):
+            attempt()
+    corrections.leave_out_teaching(cast.colleague_teaching, True, by)
+    assert (cast.box().invited, cast.campaign.boxes.count()) == (6, 2)
+
+
+def test_a_change_to_a_merged_section_reaches_the_main_ones_box(cast, cross_listed):
+    corrections.merge_section(cross_listed, cast.teaching.section, cast.office)
+    cast.open()
+    corrections.enrol_student(cross_listed, cast.observer, cast.office)
+    assert cast.box().invited == 13
+    corrections.delete_section(cross_listed, cast.office)
+    assert [box.invited for box in cast.campaign.boxes.all()] == [6, 6, 6]

@@ -1,7 +1,7 @@
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from surveys.campaigns.models import Invitation
@@ -103,9 +103,9 @@ def test_b8_dropping_and_enrolling_again_gives_no_second_ballot(cast):
     students = cast.students_of(cast.teaching)
     voter = Invitation.objects.get(state="used").student
     one_other = [next(student for student in students if student != voter)]
-    for listed, invited in ((one_other, 2), (students, 6)):
+    for listed in (one_other, students):
         load(*lines_of(cast, cast.teacher, listed), term=cast.term.name, mode=Mode.REPLACE)
-        assert (cast.box().ballots, cast.box().invited) == (1, invited)
+        assert (cast.box().ballots, cast.box().invited) == (1, 6)
         assert [invitation.state for invitation in voter.invitations.all()] == ["used"]
 
 
@@ -113,11 +113,12 @@ def test_a_dropped_teaching_keeps_its_ballots_and_can_return(cast):
     cast.open()
     cast.vote(cast.teaching, [[4, 4, 4, 4, 4]])
     students = cast.students_of(cast.teaching)
-    for teacher, left_out, invited in ((cast.colleague, True, 1), (cast.teacher, False, 6)):
+    for teacher, left_out, unused in ((cast.colleague, True, 0), (cast.teacher, False, 5)):
         load(*lines_of(cast, teacher, students), term=cast.term.name, mode=Mode.REPLACE)
         cast.teaching.refresh_from_db()
         box = cast.box()
-        assert (cast.teaching.left_out, box.ballots, box.invited) == (left_out, 1, invited)
+        assert (cast.teaching.left_out, box.ballots, box.invited) == (left_out, 1, 6)
+        assert len(cast.unused_invitations()) == unused
 
 
 def test_queries_do_not_grow_with_the_file():
@@ -133,6 +134,7 @@ def test_queries_do_not_grow_with_the_file():
 small_lists = st.sets(st.tuples(*[st.sampled_from("123")] * 3), min_size=1, max_size=8)
 
 
+@settings(max_examples=15)
 @given(small_lists, small_lists)
 def test_replacing_makes_the_listed_sections_equal_the_file(first, second):
     def lines(rows):

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -41,6 +42,15 @@ def test_f1_f3_every_way_of_saving_gives_the_same_roster(shared_data):
     for path in paths:
         again = import_roster(roster_of(path.read_bytes(), term=""), "replace-departments")
         assert (again.term, again.counts, changed(again)) == (first.term, counts, {}), path.name
+
+
+@pytest.mark.parametrize("name", ["made-up-roster.xls", "made-up-roster.ods"])
+def test_older_and_open_workbooks_give_the_same_roster(name):
+    """Both have numeric IDs. The xls has merged cells; the ods is padded to a million rows."""
+    plan = import_roster(roster_of(Path(__file__).with_name(name).read_bytes(), term=""))
+    assert enrolments(plan.term) == {("1", "00123"), ("1", "2023010001")}
+    assert teachings("2026-2027-1") == {("1", "T1")}
+    assert str(Section.objects.get().department) == "数学学院"
 
 
 def test_f2_repeats_make_no_duplicates_and_namesakes_stay_apart():

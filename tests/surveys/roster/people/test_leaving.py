@@ -3,8 +3,9 @@ from django.contrib.sessions.models import Session
 
 from surveys.base.errors import Refused
 from surveys.base.models import AuditEvent, Mail
-from surveys.campaigns.lifecycle import close_campaign
+from surveys.campaigns.lifecycle import close_campaign, mark_answers_seen
 from surveys.campaigns.models import Invitation
+from surveys.campaigns.rosters.corrections import drop_student
 from surveys.roster.models import Person, SignInToken
 from surveys.roster.people.editing import Details, correct_person
 from surveys.roster.people.leaving import deactivate_person, erase_person, reactivate_person
@@ -25,22 +26,11 @@ def test_deactivating_ends_sessions_and_codes_for_good(cast, client_of):
     assert not SignInToken.objects.exists()
 
 
-def test_unused_invitations_follow_and_used_ones_stay(cast):
-    cast.open()
-    cast.vote(cast.teaching, [[4, 4, 4, 4, 4]])
-    voter, absent = cast.students_of(cast.teaching)[:2]
-    for change, invited in [(deactivate_person, 5), (reactivate_person, 6)]:
-        for person in (voter, absent):
-            change(cast.office, person)
-        work_off()
-        assert (cast.box().invited, cast.box().ballots) == (invited, 1)
-    assert Invitation.objects.get(student=voter).state == "used"
-
-
 def test_erasing_blanks_the_person_and_changes_no_count(cast, client_of):
     cast.open()
     cast.vote(cast.teaching, [[4, 3, 2, 1, 0]] * 5)
     close_campaign(cast.campaign, cast.office)
+    mark_answers_seen(cast.campaign)
     box, student = cast.box(), cast.student
     choose_password(student, "river under ice")
     client_of(student)
@@ -66,9 +56,16 @@ def test_erasing_blanks_the_person_and_changes_no_count(cast, client_of):
 
 def test_nobody_is_erased_while_a_new_import_could_give_a_second_ballot(cast):
     cast.open()
-    for person in (cast.student, cast.teacher):
-        with pytest.raises(Refused, match="campaign is open"):
-            erase_person(cast.office, person)
+    cast.vote(cast.teaching, [[4, 4, 4, 4, 4]])
+    answered, silent, enrolled = cast.students_of(cast.teaching)[:3]
+    for student in (answered, silent):
+        drop_student(cast.teaching.section, student, cast.office)
+    for is_closed in (False, True):
+        if is_closed:
+            close_campaign(cast.campaign, cast.office)
+        for person in (answered, silent, enrolled, cast.teacher):
+            with pytest.raises(Refused, match="or could reopen"):
+                erase_person(cast.office, person)
     assert not Person.objects.filter(is_active=False).exists()
 
 

@@ -1,10 +1,7 @@
-from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
-from django.db import connection
 
-from surveys.base.errors import Refused
 from surveys.roster.models import Person
 from surveys.roster.people.editing import set_roles
 from surveys.roster.people.leaving import deactivate_person
@@ -13,25 +10,9 @@ from surveys.roster.sign_in.first_admin import create_first_admin, first_admin_l
 from surveys.roster.sign_in.links import one_time_link, redeem_link
 from surveys.roster.sign_in.passwords import GUESSES
 from tests.cast import make_person
+from tests.races import successes
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def successes(action, count):
-    """Run `action(n)` in `count` threads at once, and count those that were not turned away."""
-    start = Barrier(count)
-
-    def run(n):
-        start.wait(10)
-        try:
-            return bool(action(n))
-        except Refused:
-            return False
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(count) as pool:
-        return sum(pool.map(run, range(count)))
 
 
 @pytest.mark.parametrize(("guarded", "winners"), [(True, 1), (False, 4)])
