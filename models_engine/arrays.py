@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
@@ -24,6 +24,19 @@ def plain(value: Any) -> Any:
             array[~finite] = None
         return array.tolist()
     return value
+
+
+def as_numbers(values: ArrayLike) -> Array:
+    """Lists, arrays or pandas objects, with NaN for what is missing; else a Type- or ValueError.
+
+    A numeric type stays as it is, so that a large table of codes is never copied.
+    """
+    array = np.atleast_1d(np.asarray(values))
+    if array.dtype.kind in "iuf":
+        return array
+    if to_numpy := getattr(values, "to_numpy", None):  # NumPy does not know pandas.NA
+        array = to_numpy(dtype=object, na_value=np.nan)
+    return array.astype(np.float64, casting="safe" if array.dtype.kind == "c" else "unsafe")
 
 
 def ratio(numerator: Array, denominator: Array) -> Floats:

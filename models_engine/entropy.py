@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from models_engine.arrays import Floats, column_range, ratio, shares, zero_filled
+from models_engine.arrays import Floats, as_numbers, column_range, ratio, shares, zero_filled
 from models_engine.notes import EngineError, refuse_cells
 
 SHIFT = 0.0001
@@ -15,7 +15,10 @@ def entropy_weights(X: ArrayLike, scaling: str = "minmax") -> Floats:
     """The published method on rows × indicators, with NaN for a missing cell. Adds up to 1."""
     if scaling not in ("minmax", "none"):
         raise EngineError("bad_choice", field="scaling", choices="minmax, none")
-    table = np.asarray(X, dtype=float)
+    try:
+        table = as_numbers(X).astype(float)
+    except (TypeError, ValueError) as error:
+        raise EngineError("not_numbers") from error
     if table.ndim != 2 or not table.size:
         raise EngineError("bad_shape", field="X", found=table.shape, expected="rows × columns")
     refuse_cells(np.isinf(table), table)

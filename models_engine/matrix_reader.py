@@ -31,10 +31,14 @@ def format_ratio(value: float) -> str:
 def read_matrix(matrix: Any) -> Floats:
     """Give an exactly reciprocal (n, n) array, or raise an `EngineError` that names the cell.
 
-    Takes rows of numbers or of text such as "1/3", or one block of text. A blank cell is filled
-    from the cell opposite.
+    Takes rows of numbers or of text such as "1/3", a data frame, or one block of text. A blank
+    cell is filled from the cell opposite. Only a computed matrix may go beyond the 1–9 scale.
     """
     rows = _split(matrix) if isinstance(matrix, str) else matrix
+    if hasattr(rows, "to_numpy"):
+        rows = rows.to_numpy(dtype=object, na_value=None)
+    if hasattr(rows, "tolist"):
+        rows = rows.tolist()
     try:
         size = len(rows)
         square = size > 0 and all(not isinstance(row, str) and len(row) == size for row in rows)
@@ -44,12 +48,22 @@ def read_matrix(matrix: Any) -> Floats:
         raise EngineError("matrix_not_square")
     if size > MAX_SIZE:
         raise EngineError("matrix_too_large", limit=MAX_SIZE)
+    if _is_computed(rows):
+        return np.array(rows, dtype=float)
     cells = [[_cell(v, i + 1, j + 1) for j, v in enumerate(row)] for i, row in enumerate(rows)]
     result = np.ones((size, size))
     for i, j in combinations(range(size), 2):
         result[i, j] = _reconcile(cells[i][j], cells[j][i], i + 1, j + 1)
         result[j, i] = 1 / result[i, j]
     return result
+
+
+def _is_computed(rows: Any) -> bool:
+    """Numbers that are reciprocal to the last digits, such as ratios of known weights."""
+    if not all(isinstance(v, int | float) and 1e-6 <= v <= 1e6 for row in rows for v in row):
+        return False
+    table = np.array(rows, dtype=float)
+    return bool(np.abs(table * table.T - 1).max() < 1e-12)
 
 
 def _split(text: str) -> list[list[str]]:

@@ -86,14 +86,14 @@ def run_networks(
             try:
                 held_out[name] = _train(model, examples, split, report, name)
             except LearningError as error:
-                run.skipped[name] = note("training_failed", reason=str(error))
+                run.skipped[name] = error.note
                 continue
             stored = _store(model, examples, tally, ballots.study.scale.is_measured)
         run.trained[name] = stored
         run.scores[name] = _score(model, stored, ballots, tally)
         run.accounts[name] = _describe(model, stored, examples, ballots)
     if isinstance(split, Split) and held_out:
-        _validate(run, held_out, examples, split, ballots, threshold)
+        _validate(run, held_out, examples, split, ballots, threshold, settings.trained is None)
     return run
 
 
@@ -221,6 +221,7 @@ def _validate(
     split: Split,
     ballots: Ballots,
     threshold: int,
+    unseen: bool,
 ) -> None:
     study, actual = ballots.study, examples.y[split.tested]
     everyone = held_out | baselines(examples.X, examples.y, split, study.scale)
@@ -231,7 +232,7 @@ def _validate(
         run.accounts[name]["predicted"] = predicted_against_actual(predicted, actual, least)
     run.training = {
         "target": examples.target,
-        "held_out": split.held_out,
+        "held_out": split.held_out if unseen else None,
         "folds": split.folds,
         "rows": len(examples.y),
         "total": examples.total,
@@ -241,5 +242,5 @@ def _validate(
         run.notes.append(note("circular_target"))
     if len(examples.y) < examples.total:
         run.notes.append(note("sampled", rows=len(examples.y), total=examples.total))
-    if split.held_out != "teacher" and not study.is_table:
+    if unseen and split.held_out != "teacher" and not study.is_table:
         run.notes.append(note(f"validated_by_{split.held_out}"))

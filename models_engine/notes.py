@@ -26,6 +26,7 @@ SENTENCES = {
     "no_items": gettext_noop("There are no indicators to score."),
     "repeated_code": gettext_noop("The indicator code {indicator} is empty or used twice."),
     "bad_shape": gettext_noop("{field} has the shape {found}, but {expected} was expected."),
+    "not_numbers": gettext_noop("The table must hold only numbers, in rows of equal length."),
     "bad_subject": gettext_noop("Row {row} belongs to a subject that does not exist."),
     "bad_answer": gettext_noop("Row {row}, column {column}: {value} is not on the scale."),
     "bad_range": gettext_noop(
@@ -120,7 +121,20 @@ SENTENCES = {
     "constant_target": gettext_noop(
         "Every rating to be predicted is the same, so there is nothing to learn."
     ),
-    "training_failed": gettext_noop("The model could not be trained. {reason}"),
+    "training_failed": gettext_noop("The model could not be trained on these values."),
+    "diverged": gettext_noop("Training diverged: its error grew without bound."),
+    "too_many_indicators": gettext_noop(
+        "The model takes 1 to {limit} indicators, and there are {count}."
+    ),
+    "too_many_weights": gettext_noop(
+        "This method takes at most {limit} weights; this network has {count}. "
+        "Use fewer hidden neurons or indicators."
+    ),
+    "too_few_for_search": gettext_noop("Choosing the hidden size needs at least 5 different rows."),
+    "target_not_positive": gettext_noop(
+        "Relative error and sigmoid outputs need a target on a positive scale; "
+        "this one runs from {lowest} to {highest}."
+    ),
     "not_stored": gettext_noop("The stored run has no such model."),
     # Verdicts on a network
     "beats_linear": gettext_noop("The network does {percent}% better than a linear regression."),

@@ -96,7 +96,7 @@ def score_study(
         "tier": tiering.tier if tiering else np.full(len(counted), -1),
         "weighted": tally.weighted,
         "shrunken": spreads["shrunken"].score,
-        "overall": ballots.mean(ballots.overall, tally.counted),
+        "overall": ballots.mean(ballots.overall, ~np.isnan(ballots.overall)),
         "item_means": tally.item_means,
         "distribution": ballots.distribution(),
         "contributions": tally.contributions,
@@ -194,11 +194,15 @@ def _run_learners(
     if not (settings.learners and len(ballots)):
         reason = note("nothing_to_score" if settings.learners else "skipped_by_request")
         return NetworkRun(skipped=dict.fromkeys((*NETWORKS, "som"), reason)), None
+    networks = NetworkRun()
     try:
         networks = run_networks(ballots, tally, settings, rules.threshold, report)
         return networks, run_map(ballots, tally, settings, grading.cutoffs, report)
     except LearningError as error:
-        raise EngineError("training_failed", reason=str(error)) from error
+        if settings.trained is not None:
+            raise EngineError("trained_mismatch") from error
+        networks.skipped["som"] = error.note
+        return networks, None
 
 
 def _group_scores(study: Study, hierarchy: Hierarchy, tally: Tally) -> Floats:

@@ -52,8 +52,8 @@ class Subjects:
     shrunken: Floats
     overall: Floats  # mean of the overall item
 
-    item_means: Floats  # (S, J) over counted ballots; reverse-scored items are turned
-    distribution: Ints  # (S, J, K) answers as given, on all ballots, worst option first;
+    item_means: Floats  # (S, J) over all ballots; reverse-scored items are turned
+    distribution: Ints  # (S, J, K) answers as given, worst option first;
     #                     K = 0 for a table, or if the answers are not all options
     contributions: Floats  # (S, J) adding up to `weighted`
     group_scores: Floats  # (S, G) weighted mean of the group's item means
@@ -61,14 +61,14 @@ class Subjects:
     rater_shares: Floats  # (S, 1 + R) students first; adding up to 1
     working: Floats  # (S, 6) see `STEPS`; in whole hundredths, adding up to `score`
 
-    def columns(self) -> dict[str, list[Any]]:
-        """Every field as a JSON-ready list."""
+    def columns(self, *names: str) -> dict[str, list[Any]]:
+        """The named fields, or all, as JSON-ready lists."""
         columns = {}
-        for field in fields(self):
-            array = getattr(self, field.name)
+        for name in names or [field.name for field in fields(self)]:
+            array = getattr(self, name)
             if array.dtype.kind == "i" and (array < 0).any():
                 array = np.where(array < 0, np.array(None), array)
-            columns[field.name] = plain(array)
+            columns[name] = plain(array)
         return columns
 
     def rows(self) -> list[dict[str, Any]]:
@@ -94,7 +94,8 @@ class Account(TypedDict):
     #:  "groups": {group: w}, "nodes": {node: `Panel.to_data()` plus "children": [code]}}
     weights: dict[str, Any]
     #: {"target": "overall" | "label" | "weighted", "held_out": "teacher" | "subject" | "row",
-    #:  "folds", "rows", "total", "tested"}; None if no network ran.
+    #:  "folds", "rows", "total", "tested"}; None if no network ran. "held_out" is None for a
+    #: stored model, which may have been trained on the same teachers or ballots.
     training: dict[str, Any] | None
     #: Model or baseline → {"rmse", "mse", "mae", "mape", "rms_relative", "max_error", "bias", "r"}
     #: on held-out rows. Empty if no network ran.

@@ -1,4 +1,8 @@
-"""From ballots to each subject's weighted score: exclusion, trimming and weighted means."""
+"""From ballots to each subject's weighted score: exclusion, trimming and weighted means.
+
+Every figure per item covers all ballots, whatever the policy leaves out of the score. Otherwise
+subtracting it from the answer counts, or from another run's, would show the ballots left out.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,8 +48,10 @@ def tally_ballots(ballots: Ballots, hierarchy: Hierarchy, rules: Rules) -> Tally
     one_answer = ballots.total(alike)
     excludes = (ballots.sizes - one_answer >= rules.threshold) & rules.exclude_one_answer
     included = ~(alike & excludes[ballots.subject])
-    item_means = ballots.item_means(included)
-    weights = hierarchy.weigh(item_means, ballots.study.scale)
+    everyone = np.ones(len(ballots), dtype=bool)
+    item_means = ballots.item_means(everyone)
+    means_included = item_means if included.all() else ballots.item_means(included)
+    weights = hierarchy.weigh(means_included, ballots.study.scale)
 
     counting = hierarchy.counting
     effective = np.maximum(weights.final, _LEAST_WEIGHT) * counting
@@ -55,15 +61,15 @@ def tally_ballots(ballots: Ballots, hierarchy: Hierarchy, rules: Rules) -> Tally
         plain[rows], _ = weighted_means(points, counting.astype(float))
         scores[rows], answered_weight[rows] = weighted_means(points, effective)
     counted, winsorised = _trim(ballots, scores, included, rules.trim)
-    if (counted != included).any():
-        item_means = ballots.item_means(counted)
 
-    everyone = np.ones(len(ballots), dtype=bool)
     stages = [ballots.mean(plain, among) for among in (everyone, included, counted)]
     deviations = winsorised - ballots.mean(winsorised, included)[ballots.subject]
-    share = counted / answered_weight / ballots.total(counted)[ballots.subject]
+    weighted = ballots.mean(scores, counted)
+    # What leaving ballots out changes is spread over all answers alike, so the parts still add up.
+    shift = (weighted - ballots.mean(scores, everyone))[ballots.subject]
+    share = 1 / answered_weight / ballots.sizes[ballots.subject]
     contributions = [
-        ballots.total(zero_filled(ballots.column(item)) * share) * weight
+        ballots.total(zero_filled(ballots.column(item) + shift) * share) * weight
         for item, weight in enumerate(effective)
     ]
 
@@ -79,7 +85,7 @@ def tally_ballots(ballots: Ballots, hierarchy: Hierarchy, rules: Rules) -> Tally
         one_answer=one_answer,
         excluded=ballots.total(~included),
         trimmed=ballots.total(included & ~counted),
-        stages=np.column_stack([*stages, ballots.mean(scores, counted)]),
+        stages=np.column_stack([*stages, weighted]),
         squares=ballots.total(deviations**2 * included),
         item_means=item_means,
         contributions=np.column_stack(contributions),

@@ -47,7 +47,7 @@ def run_map(
     if ballots.study.is_table:
         steady = _redraw_rows(som, means, scores, tier, rng, report)
     else:
-        steady = _redraw_ballots(som, ballots, tally, tier, rng)
+        steady = _redraw_ballots(som, ballots, tier, rng)
 
     codes = [item.code for item in ballots.study.items]
     samples = np.where(som.scaler_.answered, som.standard_samples_, np.nan)
@@ -95,14 +95,13 @@ def _mean_by(index: Ints, values: Floats, size: int) -> Floats:
 
 
 def _redraw_ballots(
-    som: AdaptiveSOM, ballots: Ballots, tally: Tally, tier: Ints, rng: np.random.Generator
+    som: AdaptiveSOM, ballots: Ballots, tier: Ints, rng: np.random.Generator
 ) -> Floats:
     """How often each subject keeps its tier when its ballots are drawn again with replacement."""
-    sizes = ballots.total(tally.counted)
     # Subjects stand in the order of a hash, so the first ones are a fair sample.
-    sizes = sizes[np.cumsum(sizes) - sizes < _STABILITY_SAMPLE]
+    sizes = ballots.sizes[np.cumsum(ballots.sizes) - ballots.sizes < _STABILITY_SAMPLE]
     starts = np.cumsum(sizes) - sizes
-    points = ballots.points(np.flatnonzero(tally.counted)[: sizes.sum()]).T
+    points = ballots.points(slice(sizes.sum())).T
     table = np.vstack([zero_filled(points), ~np.isnan(points)]).astype(np.float32)
     same = np.zeros(len(sizes))
     for _ in range(_BALLOT_DRAWS):

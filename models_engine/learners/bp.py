@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 
 from . import trainers
-from .inputs import Array, Callback, require
+from .inputs import Array, Callback, require_suitable
 from .network import Network, Samples
 from .regressor import NetworkRegressor, require_matrix_fits
 
@@ -82,7 +82,7 @@ class RelativeErrorBP(NetworkRegressor):
             self.hidden_ = int(self.hidden)
             return self._train_size(self.hidden_, samples, rng, callback)
 
-        require(len(samples) >= 5, "Choosing the hidden size needs at least 5 different rows.")
+        require_suitable(len(samples) >= 5, "too_few_for_search")
         order = rng.permutation(len(samples))
         held_out, training = samples[order[::5]], samples[np.delete(order, np.s_[::5])]
 
@@ -93,7 +93,7 @@ class RelativeErrorBP(NetworkRegressor):
         for hidden in range(base + 1, base + 11):
             weights, _ = self._train_size(hidden, training, rng, stage)
             loss = self._network(hidden).losses(weights[None], held_out)[0] / held_out.share.sum()
-            require(np.isfinite(loss), "Training diverged. Use a lower learning rate.")
+            require_suitable(np.isfinite(loss), "diverged")
             self.hidden_search_.append({"hidden": hidden, "loss": float(loss)})
         self.hidden_ = int(min(self.hidden_search_, key=lambda trial: trial["loss"])["hidden"])
         return self._train_size(self.hidden_, samples, rng, stage)
@@ -107,7 +107,7 @@ class RelativeErrorBP(NetworkRegressor):
         if self.trainer == "descent":
             return trainers.steepest_descent(*job, self.rate)
         if self.trainer == "lm":
-            require_matrix_fits(objective.network, "Levenberg–Marquardt")
+            require_matrix_fits(objective.network)
             return trainers.levenberg_marquardt(*job)
         return trainers.lbfgs(*job)
 

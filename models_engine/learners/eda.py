@@ -1,7 +1,7 @@
 """A network whose weights come from an adaptive estimation-of-distribution search (Yuan et al.)."""
 
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -19,9 +19,10 @@ class EdaBP(NetworkRegressor):
     """Searches the space of weights with a Gaussian, then refines the best by back-propagation.
 
     Each generation keeps `elites` of `population` individuals, and `memory` of the previous
-    covariance. `local_steps` of back-propagation improve every individual before it is judged;
-    `refine_steps` improve the best one at the end. Each generation is ranked on a fresh batch of
-    rows, which grows to `batch_rows` by the last.
+    covariance. `centring` says whether better elites count for more in the next mean.
+    `local_steps` of back-propagation improve every individual before it is judged; `refine_steps`
+    improve the best one at the end. Each generation is ranked on a fresh batch of rows, which
+    grows to `batch_rows` by the last.
 
     `convergence_` has the lists `best`, `mean` and `delta`, with one entry per generation.
     `loss_curve_` is the lowest loss so far after each generation, then after each refining step.
@@ -34,6 +35,7 @@ class EdaBP(NetworkRegressor):
     elites: int = 20
     generations: int = 40
     memory: float = 0.9
+    centring: Literal["ranked", "equal"] = "ranked"
     local_steps: int = 0
     refine_steps: int = 60
     batch_rows: int = 2048
@@ -60,6 +62,7 @@ class EdaBP(NetworkRegressor):
             "elites": 7,
             "generations": 15,
             "memory": 0.0,
+            "centring": "equal",
             "local_steps": 3,
             "refine_steps": 0,
             "batch_rows": 5000,
@@ -73,7 +76,7 @@ class EdaBP(NetworkRegressor):
         require(self.elites < self.population, "elites must be fewer than the population.")
         self.hidden_ = int(self.hidden)
         objective = self._objective(self.hidden_, samples)
-        require_matrix_fits(objective.network, "The EDA")
+        require_matrix_fits(objective.network)
         part = 0.8 if self.refine_steps else 1.0
         weights, curve = self._search(objective, rng, lambda done: callback(part * done))
         if self.refine_steps:
@@ -89,6 +92,8 @@ class EdaBP(NetworkRegressor):
         size = objective.network.size
         mean, covariance = np.zeros(size), np.eye(size) * FIRST_VARIANCE
         best, lowest, delta, widest_gap = mean, np.inf, 1.0, 1e-12
+        by_rank = np.log((self.elites + 0.5) / np.arange(1, self.elites + 1))
+        shares = by_rank if self.centring == "ranked" else None
         curve = []
         self.convergence_ = {"best": [], "mean": [], "delta": []}
         for generation in range(self.generations):
@@ -114,7 +119,7 @@ class EdaBP(NetworkRegressor):
 
             elites = population[order]
             deviations = elites - (mean if self.memory else elites.mean(axis=0))
-            mean = elites.mean(axis=0)
+            mean = np.average(elites, axis=0, weights=shares)
             covariance *= self.memory
             covariance += (1 - self.memory) / self.elites * (deviations.T @ deviations)
 

@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[Any]
+from models_engine.arrays import Array as Array
+from models_engine.arrays import as_numbers
+from models_engine.notes import Note, note
+
 Callback = Callable[[float], object]
 """Called with the share of a fit that is done. It cancels the fit by raising."""
 
@@ -18,12 +21,27 @@ MAX_MAGNITUDE = 1e100
 
 
 class LearningError(ValueError):
-    """Too little or bad data, or a bad setting. The message says which."""
+    """Too little or bad data, or a bad setting. The message says which, in English.
+
+    `note` is what a page says in its place, in the reader's language.
+    """
+
+    def __init__(self, reason: str, said: Note | None = None) -> None:
+        super().__init__(reason)
+        self.note = said or note("training_failed")
 
 
 def require(condition: object, reason: str) -> None:
+    """For a programmer's mistakes."""
     if not condition:
         raise LearningError(reason)
+
+
+def require_suitable(condition: object, code: str, **params: Any) -> None:
+    """For what an office's data or settings can cause; `code` is one of `notes.SENTENCES`."""
+    if not condition:
+        said = note(code, **params)
+        raise LearningError(said["text"], said)
 
 
 def keep_going(done: float) -> None:
@@ -36,12 +54,7 @@ def chunks(count: int, size: int = CHUNK_ROWS) -> Iterator[slice]:
 
 def _numbers(values: ArrayLike, name: str) -> Array:
     try:
-        array = np.atleast_1d(np.asarray(values))
-        # Narrow types are widened chunk by chunk, so that a large table is never copied.
-        if array.dtype.kind not in "iuf":
-            array = array.astype(
-                np.float64, casting="safe" if array.dtype.kind == "c" else "unsafe"
-            )
+        array = as_numbers(values)
     except (TypeError, ValueError) as error:
         raise LearningError(f"{name} must hold only numbers, in rows of equal length.") from error
     if array.size and array.dtype.kind == "f":
@@ -56,17 +69,23 @@ def _numbers(values: ArrayLike, name: str) -> Array:
 def as_table(X: ArrayLike, columns: int | None = None) -> Array:
     """`X` as (rows, columns) numbers, in which NaN is a missing answer."""
     table = _numbers(X, "The table")
+    if table.shape == (columns,):
+        table = table[None]  # one row to predict
     require(table.ndim == 2, "The table must have two dimensions: rows and indicators.")
     width = table.shape[1]
-    require(
-        1 <= width <= MAX_COLUMNS,
-        f"The table must have 1 to {MAX_COLUMNS} indicators; it has {width}.",
-    )
+    fits = 1 <= width <= MAX_COLUMNS
+    require_suitable(fits, "too_many_indicators", limit=MAX_COLUMNS, count=width)
     require(
         columns in (None, width),
         f"The model was trained on {columns} indicators; this table has {width}.",
     )
     return table
+
+
+def column_names(X: ArrayLike) -> list[str]:
+    """A data frame's headers, if they are text."""
+    names = list(getattr(X, "columns", ()))
+    return names if all(isinstance(name, str) for name in names) else []
 
 
 def as_column(values: ArrayLike, rows: int, name: str) -> Array:

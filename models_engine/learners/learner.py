@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, LearningError, as_table, require
+from .inputs import Array, LearningError, as_table, column_names, require
 from .scaling import Scaler
 
 
@@ -21,6 +21,7 @@ class Learner:
     max_rows: int = 20_000
 
     scaler_: Scaler = field(init=False, repr=False)
+    columns_: list[str] = field(init=False, repr=False)
     fingerprint_: str = field(init=False, repr=False)
     n_rows_: int = field(init=False, repr=False)
     n_iter_: int = field(init=False, repr=False)
@@ -55,6 +56,11 @@ class Learner:
     def checked_table(self, X: ArrayLike) -> Array:
         """`X` as numbers, provided that it has the indicators this model was fitted to."""
         self._require_fitted()
+        names = column_names(X)
+        require(
+            not (names and self.columns_) or names == self.columns_,
+            f"The model was trained on the columns {', '.join(self.columns_)}, in that order.",
+        )
         return as_table(X, len(self.scaler_.mean))
 
     @classmethod

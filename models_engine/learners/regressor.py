@@ -12,10 +12,12 @@ from .inputs import (
     as_column,
     as_table,
     chunks,
+    column_names,
     distinct_rows,
     fingerprint,
     keep_going,
     require,
+    require_suitable,
     sample_rows,
 )
 from .learner import Learner
@@ -56,7 +58,7 @@ class NetworkRegressor(Learner):
         """
         self.fingerprint_ = ""
         self._check_settings()
-        table = as_table(X)
+        table, self.columns_ = as_table(X), column_names(X)
         target = as_column(y, len(table), "The target")
         digest = fingerprint(table, target)
         rng = np.random.default_rng(self.seed)
@@ -71,10 +73,8 @@ class NetworkRegressor(Learner):
         samples = self._samples(self.scaler_.transform(table), target)
         with np.errstate(over="ignore", invalid="ignore"):
             self.weights_, self.loss_curve_ = self._train(samples, rng, callback or keep_going)
-        require(
-            np.isfinite(self.weights_).all() and np.isfinite(self.loss_curve_).all(),
-            "Training diverged. Use a lower learning rate.",
-        )
+        finite = np.isfinite(self.weights_).all() and np.isfinite(self.loss_curve_).all()
+        require_suitable(finite, "diverged")
         self.n_iter_ = len(self.loss_curve_)
         self.fingerprint_ = digest
         return self
@@ -112,11 +112,8 @@ class NetworkRegressor(Learner):
     def _samples(self, scaled: Array, y: Array) -> Samples:
         low, high = y.min(), y.max()
         if self.loss == "relative" or self.activation == "sigmoid":
-            require(
-                low >= 0 and high > 0,
-                "Relative error and sigmoid outputs need a target on a positive scale; "
-                f"this one runs from {low:g} to {high:g}.",
-            )
+            ends = {"lowest": f"{low:g}", "highest": f"{high:g}"}
+            require_suitable(low >= 0 and high > 0, "target_not_positive", **ends)
         if self.activation == "sigmoid":
             # Divided and never shifted, so that 90 points is an output of 0.9.
             offset, unit = np.zeros(()), high / 0.9
@@ -145,9 +142,6 @@ def _plausible_range(y: Array) -> list[float]:
     return [float(max(floor, 0.0) if low >= 0 else floor), float(ceiling)]
 
 
-def require_matrix_fits(network: Network, method: str) -> None:
-    require(
-        network.size <= MAX_MATRIX_WEIGHTS,
-        f"{method} takes at most {MAX_MATRIX_WEIGHTS} weights; this network has {network.size}. "
-        "Use fewer hidden neurons or indicators.",
-    )
+def require_matrix_fits(network: Network) -> None:
+    fits = network.size <= MAX_MATRIX_WEIGHTS
+    require_suitable(fits, "too_many_weights", limit=MAX_MATRIX_WEIGHTS, count=network.size)

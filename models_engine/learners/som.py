@@ -13,6 +13,7 @@ from .inputs import (
     as_column,
     as_table,
     chunks,
+    column_names,
     fingerprint,
     keep_going,
     require,
@@ -81,6 +82,7 @@ class AdaptiveSOM(Learner):
         self.fingerprint_ = ""
         self._check_settings()
         table, callback = as_table(X), callback or keep_going
+        self.columns_ = column_names(X)
         require(len(table), "The map needs at least one row.")
         given = [] if scores is None else [as_column(scores, len(table), "The scores")]
         require(not np.isnan(given).any(), "Every row needs a score to order the tiers by.")

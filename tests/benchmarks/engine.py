@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from cmaes import CMA
 from minisom import MiniSom
+from scipy.special import ndtr
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
@@ -31,6 +32,7 @@ class Ratings:
     name: str
     X: np.ndarray
     y: np.ndarray
+    centre: float | None = None  # of generated ratings
 
     def split(self):
         """Every fifth row is held out."""
@@ -44,18 +46,51 @@ def read(name, target, is_item):
     return Ratings(name, np.column_stack([table[column] for column in items]), table[target])
 
 
+THEMES, ITEM_NOISE, OVERALL_NOISE = 4, 0.5, 0.3
+POINTS = np.arange(1, 6)
+
+
+def draw_views(count, centre, rng):
+    """What students think of each theme, and their overall rating before noise and rounding."""
+    general, themes = rng.normal(size=(count, 1)), rng.normal(size=(count, THEMES))
+    views = centre + general + 0.45 * themes
+    # The worst theme weighs on the overall rating, which makes it non-linear.
+    return views, 0.6 * views.mean(axis=1) + 0.4 * views.min(axis=1)
+
+
 def generated(rows, items, centre):
     """Five-point ballots, no two alike: a general impression, four themes, and noise."""
     rng = np.random.default_rng(1)
     drawn = 2 * rows
-    general, themes = rng.normal(size=(drawn, 1)), rng.normal(size=(drawn, 4))
-    views = centre + general + 0.45 * themes
-    X = views[:, np.arange(items) % 4] + rng.normal(0, 0.5, (drawn, items))
-    # The worst theme weighs on the overall rating, which makes it non-linear.
-    y = 0.6 * views.mean(axis=1) + 0.4 * views.min(axis=1) + rng.normal(0, 0.3, drawn)
+    views, overall = draw_views(drawn, centre, rng)
+    X = views[:, np.arange(items) % THEMES] + rng.normal(0, ITEM_NOISE, (drawn, items))
+    y = overall + rng.normal(0, OVERALL_NOISE, drawn)
     X, y = np.clip(np.round(X), 1, 5), np.clip(np.round(y), 1, 5)
     kept = np.sort(np.unique(X, axis=0, return_index=True)[1])[:rows]
-    return Ratings(f"generated {len(kept):,} × {items} around {centre}", X[kept], y[kept])
+    return Ratings(f"generated {len(kept):,} × {items} around {centre}", X[kept], y[kept], centre)
+
+
+def best_possible(X, y, centre, draws=200_000):
+    """Relative errors of the Bayes predictors for RMS relative error and for MAPE.
+
+    They know the generator and see only X, so no model can do better except by luck.
+    """
+
+    def chances(values, noise):
+        below = ndtr((POINTS[:-1] + 0.5 - values[..., None]) / noise)
+        return np.diff(below, prepend=0, append=1)
+
+    views, overall = draw_views(draws, centre, np.random.default_rng(2))
+    logs = np.log(np.maximum(chances(views, ITEM_NOISE), 1e-300)).reshape(draws, -1)
+    counts = np.hstack([(X[:, t::THEMES, None] == POINTS).sum(axis=1) for t in range(THEMES)])
+    outcomes, posterior = chances(overall, OVERALL_NOISE), []
+    for rows in np.array_split(counts, len(counts) // 50 + 1):
+        likelihood = rows @ logs.T
+        posterior.extend(np.exp(likelihood - likelihood.max(axis=1, keepdims=True)) @ outcomes)
+    weighted = np.array(posterior) / POINTS
+    for_squares = weighted.sum(axis=1) / (weighted / POINTS).sum(axis=1)
+    for_mape = POINTS[(weighted @ np.abs(POINTS[:, None] - POINTS)).argmin(axis=1)]
+    return for_squares / y - 1, for_mape / y - 1
 
 
 def race(*entrants, seeds=SEEDS):
@@ -112,12 +147,21 @@ def back_propagation(data):
 
     theirs, mine = rms(errors[1] / new_y), rms(errors[3] / new_y)
     mape = np.abs(errors[3] / new_y).mean()
+    limit = ""
+    if data.centre is not None:
+        limit = "".join(
+            f"; best possible for {aim}: {rms(error[None]) / theirs - 1:+.1%}, "
+            f"MAPE {np.abs(error).mean():.2%}"
+            for aim, error in zip(
+                ("RMS", "MAPE"), best_possible(new_X, new_y, data.centre), strict=True
+            )
+        )
     row(
         "Relative-error BP against scikit-learn tuned",
         data,
         f"RMS relative error {theirs:.2%}",
         f"{mine:.2%}, MAPE {mape:.2%}, bias {errors[3].mean():+.3f}",
-        f"error {mine / theirs - 1:+.1%}",
+        f"error {mine / theirs - 1:+.1%}{limit}",
         "10% lower; MAPE under 10%",
         mine <= 0.9 * theirs and mape < 0.1,
     )

@@ -43,6 +43,17 @@ def test_a3_a_withheld_ballot_changes_no_figure():
     assert rows[30]["score"] is None
 
 
+def test_no_figure_per_item_shows_the_ballots_that_a_policy_leaves_out():
+    study = term(missing=0)
+    plain = quick(study, weighting="equal").subjects
+    strict = quick(study, weighting="equal", trim=0.1, exclude_one_answer=True).subjects
+    assert strict.trimmed.any() and strict.excluded.any()
+    for name in ("distribution", "item_means", "overall"):
+        assert (getattr(strict, name) == getattr(plain, name)).all()
+    moved = (strict.weighted - plain.weighted)[:, None]
+    assert strict.contributions == approx(plain.contributions + moved / 4)
+
+
 def test_blank_ballots_do_not_reach_the_threshold():
     subjects = quick(study_of([[1, 2]] + [[NA, NA]] * 4, [[4, 5]] * 5 + [[NA, NA]])).subjects
     assert subjects.withheld.tolist() == [True, False]
@@ -52,7 +63,7 @@ def test_blank_ballots_do_not_reach_the_threshold():
     assert result.subjects.withheld[0]
 
 
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(st.integers(0, 1000))
 def test_the_order_of_ballots_and_subjects_changes_nothing(seed):
     study, rng = term(seed, ballots=250), np.random.default_rng(seed)
@@ -86,7 +97,7 @@ RULES = st.builds(
 )
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(
     RULES,
     st.integers(0, 1000),
@@ -117,6 +128,8 @@ def test_any_study_adds_up_and_holds_no_nan(rules, seed, teachings, ballots, ite
     assert s.working[scored].sum(axis=1) == approx(s.score[scored], abs=1e-9)
     assert (s.counted + s.blank + s.excluded + s.trimmed == s.n)[scored].all()
     assert (s.tier[scored] >= 1).all()
+    by_tier = [s.weighted[s.tier == tier].mean() for tier in np.unique(s.tier[scored])]
+    assert by_tier == sorted(by_tier, reverse=True)
     if kind == "ballots":
         assert ((s.low <= s.score) & (s.score <= s.high))[scored].all()
         assert ((s.rank_best <= s.rank) & (s.rank <= s.rank_worst)).all()

@@ -89,6 +89,13 @@ def test_too_little_data_skips_the_networks_but_still_scores():
     assert "official_unavailable" in codes(few)
 
 
+def test_a_model_that_cannot_take_the_table_is_skipped_with_a_reason_that_translates():
+    wide = score_study(Study(MEASURED, flat(501), np.random.default_rng(0).random((12, 501))))
+    reasons = {name: said["code"] for name, said in wide.account["skipped"].items()}
+    assert reasons == dict.fromkeys(("relative_bp", "eda_bp", "som"), "too_many_indicators")
+    assert np.isfinite(wide.subjects.score).all()
+
+
 def test_learners_are_skipped_on_request_unless_one_is_official(result):
     assert quick(term()).account["skipped"]["som"]["code"] == "skipped_by_request"
     assert quick(term()).subjects.exact == approx(result.subjects.exact)
@@ -109,15 +116,16 @@ def test_a_stored_model_scores_a_later_term(result):
     assert later.trained == result.trained
     assert np.corrcoef(later.subjects.eda_bp, later.subjects.weighted)[0, 1] > 0.95
     assert "trained_reused" in codes(later)
+    assert later.account["training"]["held_out"] is None
     with pytest.raises(EngineError, match="another questionnaire"):
         score_study(term(items=3), settings=reuse)
 
 
-@pytest.mark.parametrize("bp", ["paper1", "paper2"])
-def test_the_published_presets_run_on_a_table_of_25_rows(bp):
+@pytest.mark.parametrize(("bp", "others"), [("paper1", "published"), ("paper2", "default")])
+def test_the_published_presets_run_on_a_table_of_25_rows(bp, others):
     rng = np.random.default_rng(0)
     table = rng.normal(size=(25, 1)) + rng.normal(0, 0.4, (25, 4))
-    published = ModelSettings(bp=bp, eda="published", som="published", hidden=5)
+    published = ModelSettings(bp=bp, eda=others, som=others, hidden=5)
     run = score_study(Study(MEASURED, flat(4), table), Rules(weighting="product"), published)
     errors = run.account["validation"]
     assert errors["relative_bp"]["rmse"] < 0.5 * errors["mean"]["rmse"]

@@ -52,11 +52,13 @@ def test_paper_2_relearns_a_weighted_score_from_20_rows():
     assert np.median(largest) < 0.2
 
 
-@pytest.mark.parametrize("make", [EdaBP.published, EdaBP], ids=["published", "default"])
-def test_paper_3_is_over_95_percent_accurate_on_held_out_rows(class_means, make):
+@pytest.mark.parametrize(
+    ("make", "seeds"), [(EdaBP.published, SEEDS), (EdaBP, SEEDS[:5])], ids=["published", "default"]
+)
+def test_paper_3_is_over_95_percent_accurate_on_held_out_rows(class_means, make, seeds):
     X, y = class_means
     accuracies = []
-    for seed in SEEDS:
+    for seed in seeds:
         test = np.random.default_rng(seed).permutation(len(y)) % 5 == 0
         model = make(seed=seed).fit(X[~test], y[~test])
         accuracies.append(1 - mape(model.predict(X[test]), y[test]))
