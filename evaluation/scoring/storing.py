@@ -20,7 +20,7 @@ Status = TeachingResult.Status
 
 COUNTS = ("teaching_id", "teacher_id", "department_id", "n", "invited", "status", "detail")
 # A trial keeps only these. Trials can be repeated under any weights and trimming, and the
-# difference between two sets of item means, or of unrounded scores, could be a single ballot.
+# differences between unrounded scores could be worked back to a single ballot.
 ROUNDED = ("score", "low", "high", "grade", "borderline", "rank", "low_response", "quota_tie")
 FIGURES = (
     *ROUNDED,

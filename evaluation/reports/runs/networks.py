@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from evaluation.reports.charts import plots
 from evaluation.reports.charts.figures import Figure, Section
 from evaluation.reports.charts.tables import Table
+from evaluation.scoring.tables.wording import error_columns
 from evaluation.scoring.wording import model_names, say
 from surveys.base.sheets import Column
 
@@ -26,16 +27,7 @@ def network_sections(account: Mapping[str, Any], items: Mapping[str, str]) -> li
 
 def _validation(account: Mapping[str, Any], networks: Mapping[str, Any]) -> Section:
     names, training = model_names(), account["training"]
-    columns = {
-        "rmse": Column("RMSE", "0.0000"),
-        "mse": Column("MSE", "0.0000"),
-        "mae": Column("MAE", "0.0000"),
-        "mape": Column("MAPE", "0.0%"),
-        "rms_relative": Column(_("RMS relative error"), "0.0%"),
-        "max_error": Column(_("Largest error"), "0.000"),
-        "bias": Column(_("Bias"), "0.0000"),
-        "r": Column("R", "0.000"),
-    }
+    columns = error_columns()
     rows = [
         [names[model], *map(account["validation"][model].get, columns)]
         for model in MODELS
@@ -68,6 +60,7 @@ def _how_validated(training: Mapping[str, Any]) -> str:
         "teacher": _("Errors are measured on %(rows)s rows from teachers that they never saw."),
         "subject": _("Errors are measured on %(rows)s rows from teachings that they never saw."),
         "row": _("Errors are measured on %(rows)s rows that they never saw."),
+        None: _("Errors are measured on %(rows)s rows. A reused network may have seen them."),
     }[training["held_out"]] % {"rows": training["tested"]}
     return " ".join([target, held_out, _("Smaller errors are better; a higher R is better.")])
 

@@ -80,7 +80,7 @@ class Voiding(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="voidings")
     teaching = models.ForeignKey(Teaching, models.PROTECT, related_name="+")
     reason = models.TextField()
-    by = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    by = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")  # none: at closing
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:

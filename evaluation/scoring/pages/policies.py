@@ -1,7 +1,6 @@
 """The list of policies, one policy, and its editors."""
 
 from django.contrib import messages
-from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -21,15 +20,11 @@ from evaluation.scoring.policies import (
 )
 from surveys.base.paging import page_of, query_id, query_text
 from surveys.indicators.models import Questionnaire
+from surveys.indicators.questionnaires import latest_questionnaires
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role
 
 EDITOR = "office/scoring/policy_form.html"
-
-
-def latest_questionnaires() -> QuerySet[Questionnaire]:
-    later = Questionnaire.objects.filter(family=OuterRef("family"), version__gt=OuterRef("version"))
-    return Questionnaire.objects.exclude(Exists(later))
 
 
 @allow(Role.OFFICE)

@@ -26,7 +26,7 @@ def analyse_in_job(attempt: Attempt) -> None:
     analysis = _analyse(stored, attempt)
     result = analysis.result
     workbook = tables.analysis_workbook(tables.analysis_data(analysis, get_language()))
-    columns = result.subjects.columns()
+    columns = result.subjects.columns("group_scores", *FIGURES)
     rows = zip(
         [stored.pk] * stored.size,
         (" · ".join(filter(None, key)) for key in analysis.keys),

@@ -7,16 +7,15 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from evaluation.scoring.experts.panels import MOST_EXPERTS
 from evaluation.scoring.tables import TablePlan, indicator_tree
-from evaluation.scoring.wording import say
+from evaluation.scoring.wording import refusing_engine_errors, say
 from models_engine.notes import EngineError
 from models_engine.pairwise import ahp
 from models_engine.rules import Rules
 from models_engine.study import ROOT
 from surveys.base.errors import Refused
 from surveys.base.sheets import to_number
-
-MOST_EXPERTS = 50
 
 
 def comparable_nodes(plan: TablePlan) -> dict[str, list[str]]:
@@ -46,10 +45,8 @@ def rules_from_text(plan: TablePlan, weighting: str, texts: Mapping[str, str]) -
         except (EngineError, Refused) as error:
             reason = say(error) if isinstance(error, EngineError) else error
             raise Refused(f"{node or _('The top level')}: {reason}") from None
-    try:
+    with refusing_engine_errors():
         return Rules(weighting=weighting, judgements=judgements, local_weights=weights)
-    except EngineError as error:
-        raise Refused(say(error)) from None
 
 
 def _parts(text: str, expected: int) -> list[str]:

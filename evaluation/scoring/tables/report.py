@@ -46,29 +46,17 @@ def analysis_data(analysis: Analysis, language: str = "en") -> dict[str, Any]:
 
 def _subjects(analysis: Analysis, grades: list[str]) -> list[dict[str, Any]]:
     subjects = analysis.result.subjects
-
-    def whole(values: np.ndarray) -> list[int | None]:
-        return [None if value < 0 else value for value in values.tolist()]
-
     columns = {
         "key": list(map(list, analysis.keys)),
         "n": subjects.n.tolist(),
         "withheld": subjects.withheld.tolist(),
-        "score": plain(subjects.exact),
+        # Without the last bits' noise, a unanimous 5 is 5 and lies within its interval.
+        "score": plain(subjects.exact.round(10)),
         "shown": plain(subjects.score),
-        "low": plain(subjects.low),
-        "high": plain(subjects.high),
-        "tier": whole(subjects.tier),
+        **subjects.columns("low", "high", "tier"),
         "grade": [None if grade < 0 else grades[grade] for grade in subjects.grade.tolist()],
         "borderline": np.where(subjects.withheld, np.array(None), subjects.borderline).tolist(),
-        "rank": whole(subjects.rank),
-        "rank_best": whole(subjects.rank_best),
-        "rank_worst": whole(subjects.rank_worst),
-        "relative_bp": plain(subjects.relative_bp),
-        "eda_bp": plain(subjects.eda_bp),
-        "shrunken": plain(subjects.shrunken),
-        "overall": plain(subjects.overall),
-        "item_means": plain(subjects.item_means),
-        "group_scores": plain(subjects.group_scores),
+        **subjects.columns("rank", "rank_best", "rank_worst", "relative_bp", "eda_bp", "shrunken"),
+        **subjects.columns("overall", "item_means", "group_scores"),
     }
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

@@ -6,17 +6,25 @@ from evaluation.scoring.wording import model_names
 from surveys.base.errors import gettext as _
 from surveys.base.sheets import Column, Sheet, write_workbook
 
-from .wording import findings, key_titles
+from .wording import error_columns, findings, key_titles
+
+#: Where rows are subjects, the Items sheet only rescales the user's own file, and past this many
+#: cells it takes longer to write than everything else together.
+MOST_ITEM_CELLS = 250_000
 
 
 def analysis_workbook(data: dict[str, Any]) -> bytes:
     """`data` is from `analysis_data`."""
-    sheets = [_scores(data), _item_means(data), _weights(data)]
+    sheets = [_scores(data), *([_item_means(data)] if _has_items(data) else []), _weights(data)]
     if data["validation"]:
         sheets.append(_validation(data))
     if data["som"]:
         sheets.append(_tiers(data))
     return write_workbook([*sheets, _about(data)])
+
+
+def _has_items(data: dict[str, Any]) -> bool:
+    return bool(data["row_is"] == "ballot" or data["rows"] * len(data["items"]) <= MOST_ITEM_CELLS)
 
 
 def _scores(data: dict[str, Any]) -> Sheet:
@@ -93,16 +101,7 @@ def _weights(data: dict[str, Any]) -> Sheet:
 
 
 def _validation(data: dict[str, Any]) -> Sheet:
-    columns = {
-        "rmse": Column("RMSE", "0.0000"),
-        "mse": Column("MSE", "0.0000"),
-        "mae": Column("MAE", "0.0000"),
-        "mape": Column("MAPE", "0.00%"),
-        "rms_relative": Column(_("RMS relative error"), "0.00%"),
-        "max_error": Column(_("Largest error"), "0.0000"),
-        "bias": Column(_("Bias"), "0.0000"),
-        "r": Column("R", "0.0000"),
-    }
+    columns = error_columns()
     rows = [
         [model_names()[model], *map(errors.get, columns)]
         for model, errors in data["validation"].items()
@@ -144,5 +143,8 @@ def _about(data: dict[str, Any]) -> Sheet:
         (_("Seed"), data["seed"]),
         *((_("Note"), text) for text in (*data["assumptions"], *findings(data))),
     ]
+    if not _has_items(data):
+        said = _("There is no Items sheet, as the table has over %(limit)s values.")
+        facts.append((_("Note"), said % {"limit": f"{MOST_ITEM_CELLS:,}"}))
     rows = [fact for fact in facts if fact[1] is not None]
     return Sheet(_("About"), [_("Name"), Column(_("Value"), width=100, wrap=True)], rows)

@@ -133,7 +133,7 @@ def _analyse(file: IO[bytes], **choices: Any) -> dict[str, Any]:
         one_is_best=choices["one_is"] == "best" if choices["one_is"] else None,
         overrides=answer_codes(choices["answers"], SCALES.get(choices["scale"])),
     )
-    matrices = [[row.split(",") for row in text.split(";")] for text in choices["matrices"]]
+    matrices = choices["matrices"]
     rules = Rules(threshold=choices["threshold"], judgements={ROOT: matrices} if matrices else {})
     analysis = tables.analyze_table(table, plan, rules, ModelSettings(seed=choices["seed"]))
     return tables.analysis_data(analysis)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from evaluation.scoring import execution
 from evaluation.scoring.models import Analysis, DepartmentResult, Run, TeachingResult
 from evaluation.scoring.runs import is_outdated, start_run
-from evaluation.scoring.voiding import restore_teaching, void_teaching
+from evaluation.scoring.voiding import restore_teaching, void_left_out_teachings, void_teaching
 from models_engine.rules import ModelSettings
 from models_engine.scales import PERCENT
 from surveys.base.errors import Refused
@@ -147,6 +147,15 @@ def test_voiding_needs_a_reason_is_audited_and_can_be_undone(cast):
     assert result(run_of(cast), cast.teaching).score == 4.25
     events = AuditEvent.objects.filter(person=cast.teacher).order_by("pk")
     assert [event.reason for event in events] == ["Wrong teacher", "It was right"]
+
+
+def test_a_teaching_left_out_after_opening_is_voided_until_it_is_put_back(cast):
+    close_with(cast, {cast.teaching: MIXED})
+    for left_out, voided in ((True, [cast.teaching.pk]), (False, [])):
+        cast.teaching.left_out = left_out
+        cast.teaching.save()
+        void_left_out_teachings(cast.campaign)
+        assert [voiding.teaching_id for voiding in cast.campaign.voidings.all()] == voided
 
 
 def test_a_run_cancelled_half_way_stores_nothing(cast, monkeypatch):

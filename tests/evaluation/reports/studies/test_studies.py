@@ -3,6 +3,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from evaluation.scoring.models.studies import StudyRow, TableStudy
+from evaluation.scoring.tables import workbook
 from surveys.base.sheets import read_table
 from tests.cast import work_off
 
@@ -62,8 +63,8 @@ def test_a_study_scores_as_a_separate_calculation_does(office):
     assert page.context["rows"][0][0].name == f"Course {expected.argmax()}"
     assert "there are no grades" in page.text
     assert "0.0176" in office.get(f"/scoring/studies/{study.pk}/models/").text
-    workbook = office.get(f"/scoring/studies/{study.pk}/workbook/").getvalue()
-    scores = read_table(workbook, sheet="Scores").column("Score")
+    book = office.get(f"/scoring/studies/{study.pk}/workbook/").getvalue()
+    scores = read_table(book, sheet="Scores").column("Score")
     assert list(map(float, scores)) == pytest.approx(expected, abs=0.01)
     assert [mark.group for mark in post(office, {}).context["marks"]][2:] == list(GROUPS.values())
 
@@ -72,13 +73,16 @@ def test_a_study_scores_as_a_separate_calculation_does(office):
     assert not StudyRow.objects.exists()
 
 
-def test_fixed_ranges_give_grades(office):
+def test_fixed_ranges_give_grades_and_a_large_table_is_not_copied_out(office, monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_ITEM_CELLS", 100)
     ranges = {f"{end}{n}": at for n in range(2, 6) for end, at in (("low", 0), ("high", 100))}
     check(office, ranges | {"weighting": "equal"}, run=True)
     work_off()
     row = StudyRow.objects.get(name="Course 0")
     assert row.score == pytest.approx((VALUES[0] @ [1, 1, -1, 1] + 100) / 4)
     assert "Fail" in office.get(f"/scoring/studies/{row.study_id}/", {"sort": "-rank"}).text
+    about = read_table(bytes(row.study.workbook), sheet="About").column("Value")
+    assert "no Items sheet" in about[-1]
 
 
 @pytest.mark.parametrize(
