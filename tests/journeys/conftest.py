@@ -12,7 +12,7 @@ def new_user(browser, site):
 
     The test fails if anyone met a fault on the way, or if a server logged an exception.
     """
-    users = []
+    users, logged = [], site.logs.count("Traceback")
 
     def arrive(number=None, **options):
         users.append(user := User(browser, site, **options))
@@ -26,4 +26,4 @@ def new_user(browser, site):
         user.context.close()
     faults = sorted(fault for user in users for fault in user.faults)
     assert not faults, "\n".join(faults)
-    assert "Traceback" not in site.logs, site.logs
+    assert site.logs.count("Traceback") == logged, site.logs

@@ -23,9 +23,14 @@ def submit_rating(user):
     user.press("Confirm and submit")
 
 
-def continue_after_job(user):
-    user.sees("Continue")
-    user.follow("Continue")
+def wait_for_job(user, heading, link="Continue"):
+    """A job leads on by itself, unless it has a message or ends before its page is shown."""
+    onward = user.named("link", link)
+    expect(user.named("heading", heading).or_(onward).first).to_be_visible()
+    if onward.is_visible():
+        user.sees(link)
+        user.click(onward)
+    user.sees_heading(heading)
 
 
 def go_to_campaign(office, name):
@@ -43,7 +48,7 @@ def open_campaign(office):
     """From the campaign's summary."""
     office.follow("Open now")
     office.press("Open the campaign")
-    office.sees_heading("Taking ballots")
+    wait_for_job(office, "Taking ballots")
 
 
 def close_campaign(office):
@@ -56,18 +61,7 @@ def close_campaign(office):
 def run_models(office):
     """From the campaign's runs to the new run's dashboard."""
     office.press("Run the models")
-    wait_for_dashboard(office)
-
-
-def wait_for_dashboard(office):
-    # A run that ends before its progress is first shown leaves a link instead of leading on.
-    arrived, link = (
-        office.named("navigation", "These results"),
-        office.named("link", "See the results"),
-    )
-    expect(arrived.or_(link)).to_be_visible()
-    if link.is_visible():
-        office.click(link)
+    wait_for_job(office, "Teachings that deserve a classroom visit", link="See the results")
     office.sees("Not published")
 
 

@@ -2,7 +2,9 @@
 
 import io
 import re
+from datetime import datetime, timedelta
 from functools import partial
+from zoneinfo import ZoneInfo
 
 import openpyxl
 import pytest
@@ -21,7 +23,10 @@ ALGEBRA = ("MA101", "高等代数", "MA101-01", "T01", "王建国")
 CROSS_LISTED = ("MA102", "线性代数", "MA102-01", "T01", "王建国")
 THESIS = ("MA400", "毕业论文", "MA400-01", "T02", "李秀英")
 STUDENTS = {f"202600{n}": f"赵{name}" for n, name in enumerate("一二三四五六", 1)}
-STUDENT, LAGGARD = "2026001", "2026006"
+STUDENT, LATECOMER = "2026001", "2026005"
+CAMPUS_TIME = ZoneInfo("Asia/Shanghai")
+DEADLINE = f"{datetime.now(CAMPUS_TIME) + timedelta(days=40):%Y-%m-%d}"
+PASSWORD = "plum-rain-in-june"
 NEW_WORDING = "板书清楚，便于记笔记"
 
 
@@ -29,7 +34,7 @@ def address_of(number):
     return f"{number.lower()}@example.edu"
 
 
-def registrars_export():
+def registrars_export(without=None):
     """The last student takes algebra under its other code."""
     numbers = list(STUDENTS)
     lines = [
@@ -37,8 +42,11 @@ def registrars_export():
         "学年学期,开课学院,课程代码,课程名称,教学班,教师工号,教师姓名,学号,姓名,学生邮箱",
     ]
     for section, takers in ((ALGEBRA, numbers[:5]), (CROSS_LISTED, numbers[5:]), (THESIS, numbers)):
-        for n in takers:
-            lines.append(",".join([TERM, DEPARTMENT, *section, n, STUDENTS[n], address_of(n)]))
+        lines += [
+            ",".join([TERM, DEPARTMENT, *section, n, STUDENTS[n], address_of(n)])
+            for n in takers
+            if n != without
+        ]
     return "\r\n".join(lines).encode("gbk")
 
 
@@ -60,16 +68,19 @@ def test_an_office_runs_its_first_term_in_chinese(site, new_user):
     become_first_administrator(office, site)
     import_roster(office)
     correct_roster(office)
+    import_again_after_add_drop(office)
     add_head_and_supervisor(office)
     sign_off(new_user(), site)
     make_questionnaires(office)
     plan_campaign(office)
+    give_algebra_a_later_deadline(office)
     assign_supervisor(office)
     pass_readiness_check(office)
     steps.open_campaign(office)
 
     rate_one_and_decline_one(new_user(device=PHONE))
     observe(new_user(device=PHONE))
+    rate_oneself(new_user(), site, print_code(office))
     follow_responses(office)
     remind(office, site)
     show_qr_code(office, site)
@@ -77,6 +88,7 @@ def test_an_office_runs_its_first_term_in_chinese(site, new_user):
     office.tab("Summary")
     steps.close_campaign(office)
     import_existing_ratings(office)
+    copy_to_next_term(office)
 
 
 def test_english_is_told_from_names_codes_and_addresses():
@@ -89,23 +101,27 @@ def become_first_administrator(office, site):
     office.open(link[0])
     office.fill("Your name", "周敏")
     office.fill("Your staff ID", "A01")
-    office.fill("New password", "plum-rain-in-june")
-    office.fill("New password, once more", "plum-rain-in-june")
+    type_new_password(office)
     office.fill("University", "示例大学")
     expect(office.field("Time zone")).to_have_value("Asia/Shanghai")
     office.press("Create my account")
     office.sees_heading("Welcome to Pingjiao")
 
 
+def type_new_password(user):
+    user.fill("New password", PASSWORD)
+    user.fill("New password, once more", PASSWORD)
+
+
 def import_roster(office):
     steps.take_next_step(office, "Import the roster")
-    office.upload("The registrar's file or files", "选课名单.csv", registrars_export())
+    office.upload("The registrar's file or files", "选课名单.csv", registrars_export(LATECOMER))
     office.press("Check the file")
-    office.sees_heading("Preview of the import")
-    for title, count in {"Sections": 3, "Teachers": 2, "Students": 6, "Enrolments": 12}.items():
+    steps.wait_for_job(office, "What will change")
+    for title, count in {"Sections": 3, "Teachers": 2, "Students": 5, "Enrolments": 10}.items():
         expect(office.figure(title)).to_have_text(str(count))
     office.press("Import")
-    steps.continue_after_job(office)
+    steps.wait_for_job(office, TERM)
 
 
 def correct_roster(office):
@@ -123,6 +139,17 @@ def correct_roster(office):
     office.press("Leave out", office.main.locator(".heading"))
     office.go_up_to(TERM)
     expect(office.figure("Teachings to be rated")).to_have_text("2")
+
+
+def import_again_after_add_drop(office):
+    office.follow("Import a roster")
+    office.upload("The registrar's file or files", "补选后.csv", registrars_export())
+    office.press("Check the file")
+    steps.wait_for_job(office, "What will change")
+    expect(office.main).to_contain_text(STUDENTS[LATECOMER])
+    office.press("Import")
+    steps.wait_for_job(office, TERM)
+    expect(office.figure("Teachings to be rated")).to_have_text("2")  # the corrections are kept
 
 
 def add_head_and_supervisor(office):
@@ -177,6 +204,16 @@ def choose_questionnaire(office, label, name):
     office.choose(label, office.field(label).get_by_role("option", name=name).inner_text())
 
 
+def give_algebra_a_later_deadline(office):
+    office.tab("Section dates")
+    office.follow("Give sections their own dates")
+    office.row("高等代数").get_by_role("checkbox").check()
+    office.fill("Opens", f"{datetime.now(CAMPUS_TIME) - timedelta(days=1):%Y-%m-%dT%H:%M}")
+    office.fill("Closes", f"{DEADLINE}T23:59")
+    office.press("Save for those ticked")
+    expect(office.row("高等代数")).to_contain_text(DEADLINE)
+
+
 def assign_supervisor(office):
     office.tab("Supervisors and peers")
     office.follow("Assign teachings")
@@ -194,6 +231,7 @@ def pass_readiness_check(office):
     )
     office.follow("Go there", office.row(finding))
     choose_questionnaire(office, "Supervisors", "听课评价")
+    choose_questionnaire(office, "Self-rating", "听课评价")
     office.press("Save")
     office.tab("Summary")
     office.sees_heading("Ready to open")
@@ -211,6 +249,7 @@ def follow_invitation(user, number):
 
 def rate_one_and_decline_one(student):
     follow_invitation(student, STUDENT)
+    student.sees(DEADLINE)
     student.finds_no_barrier()
     student.follow("Who will see what")
     student.finds_no_barrier()
@@ -228,14 +267,39 @@ def rate_one_and_decline_one(student):
 
 def observe(supervisor):
     follow_invitation(supervisor, "S01")
-    supervisor.follow("Rate", supervisor.row("王建国"))
-    for points in supervisor.main.get_by_role("spinbutton").all():
+    give_named_rating(supervisor, "王建国")
+
+
+def give_named_rating(rater, whom):
+    rater.follow("Rate", rater.row(whom))
+    for points in rater.main.get_by_role("spinbutton").all():
         points.fill("88")
-    steps.submit_rating(supervisor)
-    expect(supervisor.row("王建国")).to_contain_text(supervisor.words("Done"))
+    steps.submit_rating(rater)
+    expect(rater.row(whom)).to_contain_text(rater.words("Done"))
+
+
+def print_code(office):
+    """For a teacher, since the registrar gave none of them an e-mail address."""
+    office.menu("People")
+    office.follow("王建国")
+    office.press("Make a code")
+    return office.main.locator(".slips code").inner_text()
+
+
+def rate_oneself(teacher, site, code):
+    teacher.open(site.url)
+    teacher.follow("Enter a printed code")
+    teacher.fill("Student or staff ID, or e-mail address", "T01")
+    teacher.fill("Code on your slip", code)
+    teacher.press("Sign in")
+    type_new_password(teacher)
+    teacher.press("Save the password")
+    teacher.menu("My ratings")
+    give_named_rating(teacher, "高等代数")
 
 
 def follow_responses(office):
+    steps.go_to_campaign(office, CAMPAIGN)
     office.tab("Supervisors and peers")
     expect(office.row("吴静")).to_contain_text(office.words("Done"))
     office.tab("Responses")
@@ -248,7 +312,7 @@ def remind(office, site):
     office.press("Remind all who have not finished")
     for number in STUDENTS.keys() - {STUDENT}:
         office.reads_mail(address_of(number), "Reminder: %(campaign)s", campaign=CAMPAIGN)
-    assert len(site.mail.to(address_of(LAGGARD))) == 2
+    assert len(site.mail.to(address_of(LATECOMER))) == 2
     assert len(site.mail.to(address_of(STUDENT))) == 2  # the invitation and the sign-in link
 
 
@@ -269,21 +333,34 @@ def export_completion(office):
     assert {row[0]: row[column] for row in rows} == {
         number: office.words("Yes" if number == STUDENT else "No") for number in STUDENTS
     }
-    steps.continue_after_job(office)
+    steps.wait_for_job(office, CAMPAIGN)
 
 
 def import_existing_ratings(office):
     office.menu("Campaigns")
     office.follow("Import existing ratings")
     office.fill("Term", "2025-2026-2")
+    office.page.keyboard.press("Tab")
     office.upload("File", "纸质问卷.csv", typed_up_forms())
     office.sees("Before you can go on")
     office.choose("讲课的人", "Teacher (ID or name)")
     expect(office.figure("Ballots")).to_have_text("6")
     expect(office.field("填表人")).to_have_value("")  # the students' names are not kept
     office.press("Import")
-    steps.continue_after_job(office)
-    office.sees_heading("Score this campaign")
+    steps.wait_for_job(office, "Score this campaign")
     office.tab("Responses")
     expect(office.row("解析几何")).to_contain_text("王建国")
     expect(office.figure("Ballots")).to_have_text("6")
+
+
+def copy_to_next_term(office):
+    office.menu("Roster")
+    office.follow("Add a term")
+    office.fill("Name", "2026-2027-2")
+    office.press("Save")
+    steps.go_to_campaign(office, CAMPAIGN)
+    office.follow("Copy to another term")
+    office.choose("Term", "2026-2027-2")
+    office.press("Create the draft")
+    expect(office.figure("Supervisors")).to_contain_text("听课评价")
+    office.sees_heading("Not ready to open")  # the new term has no roster yet

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 from django.utils import translation
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.processes.programs import PATIENCE, wait_until
 
@@ -16,7 +16,7 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 #: Everything that a page shows or reads aloud, except what it marks as English on purpose.
 WORDING = """() => {
   const texts = [document.title];
-  for (const element of document.body.querySelectorAll("*")) {
+  for (const element of document.querySelectorAll("body *")) {
     if (element.matches("script, style, noscript")) continue;
     for (const name of ["aria-label", "placeholder", "title", "alt"])
       texts.push(element.getAttribute(name) ?? "");
@@ -26,7 +26,7 @@ WORDING = """() => {
   return texts.join("\\n");
 }"""
 ADDRESS = re.compile(r"https?://[!-~]+|[\w.-]+@[\w.-]+|Asia/Shanghai", re.ASCII)
-NAMES = re.compile(r"Excel|xlsx?|ods|csv|Google( Forms)?|Qualtrics|JavaScript|Pingjiao")
+NAMES = re.compile(r"Excel|xlsx?|ods|Ctrl|Mac|Google( Forms)?|Qualtrics|Yang|Levenberg–Marquardt")
 
 
 def english_in(text):
@@ -73,7 +73,12 @@ class User:
                 self._note(f"English: {line}")
 
     def _look(self):
-        self._note_english(self.page.wait_for_function(WORDING).json_value())
+        self.page.wait_for_load_state()
+        try:
+            self._note_english(self.page.evaluate(WORDING))
+        except Error as error:  # a job's page moves on by itself, at any moment
+            if "context was destroyed" not in error.message:
+                raise
 
     def words(self, text, **values):
         """A message with a context is given as "context|message"."""
@@ -86,7 +91,7 @@ class User:
         return (within or self.main).get_by_role(role, name=self.words(name), exact=True)
 
     def field(self, label, within=None):
-        """By role and name, since the text of a label that wraps a list includes its options."""
+        # The text of a label that wraps a list includes its options, so lists go by role.
         return (
             (within or self.main)
             .get_by_label(self.words(label), exact=True)
@@ -109,7 +114,8 @@ class User:
 
     def click(self, target):
         target.click()
-        self.page.wait_for_load_state()
+        # Or the next step would wait on an error page until its time ran out.
+        assert not any("Status 5" in fault for fault in self.faults), self.site.logs[-4000:]
         self._look()
 
     def menu(self, name):
@@ -157,7 +163,6 @@ class User:
 
     def _wait_for(self, target):
         expect(target.filter(visible=True).first).to_be_visible()
-        self.page.wait_for_load_state()
         self._look()
 
     def sees_chart(self, title, **values):
