@@ -61,6 +61,10 @@ class Attempt:
             yield outcome
             self._update(state=Job.State.DONE, outcome=outcome, finished_at=timezone.now())
 
+    def put_off(self) -> None:
+        """Free the worker without using up a try. The sweep delivers the job again."""
+        self._update(state=Job.State.QUEUED, attempts_left=F("attempts_left") + 1)
+
     def fail(self, reason: str) -> None:
         self._while_mine().update(state=Job.State.FAILED, error=reason, finished_at=timezone.now())
 

@@ -24,9 +24,13 @@ OVERDUE = timedelta(minutes=30)
 
 def check_database() -> Iterator[Finding]:
     yield from _check_postgresql() if connection.vendor == "postgresql" else _check_sqlite()
-    scrub = Job.objects.filter(kind=SCRUB).order_by("-pk").first()
-    if scrub and scrub.state == Job.State.FAILED:
-        yield Finding(FAULT, f"Old copies of the boxes are still on disk. Retry job {scrub.pk}.")
+    scrubs = Job.objects.filter(kind=SCRUB, created_at__lt=timezone.now() - OVERDUE)
+    if scrubs.exclude(state=Job.State.DONE).exists():
+        yield Finding(
+            FAULT,
+            "Old copies of the boxes are still on disk, half an hour after closing. "
+            "Look for a full disk, or a transaction that has been left open.",
+        )
 
 
 def _check_sqlite() -> Iterator[Finding]:

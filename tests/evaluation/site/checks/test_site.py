@@ -47,10 +47,11 @@ def test_a_used_invitation_without_its_ballot_fails_the_command(box):
     assert "zebra" not in result.output
 
 
-def test_a_failed_scrub_and_an_overdue_job_are_faults(db):
-    scrub = Job.objects.create(kind="scrub-boxes", state="failed")
-    Job.objects.create(kind="any", created_at=timezone.now() - timedelta(hours=1))
-    assert list(check_database())[-1].text.endswith(f"Retry job {scrub.pk}.")
+def test_an_overdue_scrub_and_an_overdue_job_are_faults(db):
+    long_ago = timezone.now() - timedelta(hours=1)
+    Job.objects.create(kind="scrub-boxes", attempt=9, created_at=long_ago)
+    Job.objects.create(kind="any", created_at=long_ago)
+    assert list(check_database())[-1].text.startswith("Old copies of the boxes are still on disk")
     assert list(check_workers())[-1] == (FAULT, "Jobs that have waited more than half an hour: 1.")
 
 
