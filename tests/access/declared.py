@@ -25,18 +25,16 @@ ACCESS = {
     "student": "rate decline restore api-invitation api-ballot api-decline",
     "observer": "observe",
     f"observer other_observer {TEACHERS}": "my-assignments",
-    "teacher": "report-reply report-appeal judgements compare job-file",
+    "teacher": "report-reply report-appeal judgements compare",
     TEACHERS: "my-reports",
     f"teacher head {OFFICE}": "report report-pdf dossier dossier-pdf api-report api-report-pdf",
-    f"teacher {OFFICE} admin": """
-        job job-cancel job-retry api-job api-job-cancel api-job-retry api-token-revoke
-    """,
+    f"teacher {OFFICE} admin": "api-token-revoke",
     f"{TEACHERS} {HEADS} {OFFICE}": "campaign-qr api-results",
     f"{TEACHERS} {HEADS} {OFFICE} admin": "api-tokens",
-    "head": "report-archive-file",
+    "head": "report-archive-file job-file",
     f"head {OFFICE}": """
         sign-off dashboard dashboard-teachings dashboard-teachers dashboard-workbook
-        dashboard-summary
+        dashboard-summary job job-cancel job-retry api-job api-job-cancel api-job-retry
     """,
     f"{HEADS} {OFFICE}": "sign-offs response-rates dashboards report-archive api-rates",
     f"{OFFICE} admin": """

@@ -18,6 +18,7 @@ from surveys.campaigns.casting import cast_ballot
 from surveys.campaigns.models import Invitation
 from tests.access.declared import ACCESS, FORMS, OBJECTS
 from tests.access.walking import Site, every_route
+from tests.cast import Cast
 
 NONSENSE = ("9" * 18, "9" * 5000, "-²\0'%\n")
 INLINE = (
@@ -27,10 +28,17 @@ INLINE = (
 )
 
 
+@pytest.fixture(scope="module")
+def built_site(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock(), transaction.atomic():
+        yield Site(Cast())
+        transaction.set_rollback(True)
+
+
 @pytest.fixture
-def site(cast, monkeypatch):
+def site(built_site, db, monkeypatch):
     monkeypatch.setattr(callers, "REQUESTS_A_MINUTE", 10**6)
-    return Site(cast)
+    return built_site
 
 
 def test_every_route_has_its_access_declared_once():
@@ -78,6 +86,7 @@ def faults_of(site, route, who, method):
     return faults
 
 
+@pytest.mark.sqlite  # the rules are the same on both, so the two long walks take one each
 def test_every_route_admits_only_whom_it_declares_and_keeps_the_csp(site):
     faults = []
     for route in site.routes:
@@ -149,6 +158,7 @@ def all_that_staff_see(site):
     return seen
 
 
+@pytest.mark.postgres
 def test_a2_a_ballot_changes_only_counts(site):
     """Whoever sends the next ballot, and whatever it says, staff see the very same."""
     *earlier, one, another = Invitation.objects.filter(box=site.objects["box_id"]).order_by("pk")

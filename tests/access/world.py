@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from evaluation.reports.appeals import make_appeal
 from evaluation.reports.archive import start_archive
+from evaluation.reports.dashboards.exporting import EXPORT_RESULTS
 from evaluation.reports.publishing import publish_run
 from evaluation.scoring.experts.panels import invite_outsider, invite_person, open_panel
 from evaluation.scoring.models import TeachingResult
@@ -51,8 +52,10 @@ def objects(cast):
         for student in cast.students_of(cast.teaching)
     )
     make_token(cast.teacher, "Mine")
-    export = StoredFile.objects.create(owner=cast.teacher, name="mine.csv", content=b"a,b")
-    job = Job.objects.create(owner=cast.teacher, state="done", outcome={"file": str(export.pk)})
+    export = StoredFile.objects.create(owner=cast.head, name="mine.csv", content=b"a,b")
+    job = Job.objects.create(
+        kind=EXPORT_RESULTS, owner=cast.head, state="done", outcome={"file": str(export.pk)}
+    )
     imported = cast.add_campaign("Imported")
     Campaign.objects.filter(pk=imported.pk).update(
         fingerprint="f", state="closed", opened_at=timezone.now(), closed_at=timezone.now()
@@ -72,8 +75,8 @@ def objects(cast):
         "rest": "no/such/thing/",
         **_published_campaign(cast),
         **_open_campaign(cast),
-        **_experts(cast),
-        **_uploads(cast),
+        **experts(cast),
+        **uploads(cast),
     }
 
 
@@ -130,7 +133,7 @@ def _open_campaign(cast):
     }
 
 
-def _experts(cast):
+def experts(cast):
     panel = open_panel(cast.questionnaire, [""], cast.office)
     link = invite_outsider(panel, "Guest", "", cast.office)
     return {
@@ -142,7 +145,7 @@ def _experts(cast):
     }
 
 
-def _uploads(cast):
+def uploads(cast):
     roster = b"Section,Course name,Course department,Teacher ID\nMA9-01,Algebra,Mathematics,teacher"
     upload_roster([("roster.csv", roster)], cast.term.name, cast.office)
     rows = "".join(f"Course {n},{n % 7 + 0.5},{n * n % 11 + 0.25}\n" for n in range(12))

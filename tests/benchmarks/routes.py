@@ -65,8 +65,8 @@ def add_objects():
         "appeal_id": make_appeal(result, "Not my section", teacher).pk,
         "box_id": current.boxes.filter(teaching__assignments__campaign=current)[0].pk,
         "invitation_id": invitations.filter(box__sealed=False)[0].pk,
-        **world._experts(cast),
-        **world._uploads(cast),
+        **world.experts(cast),
+        **world.uploads(cast),
     }
 
 

@@ -1,6 +1,13 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
+from evaluation.site.wiring import SWEEP_STEPS
 from surveys.base.audit import record
 from surveys.base.campus import campus
-from surveys.base.models import Mail
+from surveys.base.models import Job, Mail
+from surveys.campaigns.scrubbing import SCRUB, retry_failed_scrubs
+from tests.cast import make_person
 
 
 def test_the_audit_trail_is_searched_by_words_action_and_day(cast, client_of):
@@ -27,6 +34,38 @@ def test_the_outbox_names_causes_but_no_recipient(cast, client_of):
     assert "late.student" not in page
     client.post("/system/mail/retry/")
     assert Mail.objects.get().state == "waiting"
+
+
+def test_an_administrator_sees_only_the_sites_own_jobs_and_not_their_outcome(cast, client_of):
+    theirs = Job.objects.create(title="A roster", owner=cast.office, state="failed")
+    own = Job.objects.create(title="Last call", state="done", outcome={"message": "7 messages"})
+    admin = client_of(cast.admin)
+    assert list(admin.get("/system/").context["page"]) == [own]
+    assert admin.post(f"/jobs/{theirs.pk}/retry/").status_code == 404
+    assert "7 messages" not in admin.get(f"/jobs/{own.pk}/").text
+    assert "7 messages" in client_of(cast.office).get(f"/jobs/{own.pk}/").text
+
+
+def test_someone_who_has_left_the_office_cannot_retry_their_import(cast, client_of):
+    former = make_person("former", is_teacher=True)
+    job = Job.objects.create(kind="import-roster", owner=former, state="failed")
+    assert client_of(former).post(f"/jobs/{job.pk}/retry/").status_code == 404
+
+
+def test_a_colleague_is_not_sent_to_a_preview_that_is_not_theirs(cast, client_of):
+    done = {"kind": "check-roster", "state": "done", "outcome": {"url": "/preview/"}}
+    job = Job.objects.create(owner=make_person("other", is_office=True), **done)
+    assert "/preview/" not in client_of(cast.office).get(f"/jobs/{job.pk}/").text
+
+
+def test_the_sweep_retries_a_failed_scrub_after_a_pause(db):
+    for minutes in (11, 1):
+        ended = timezone.now() - timedelta(minutes=minutes)
+        Job.objects.create(kind=SCRUB, state="failed", finished_at=ended, attempts_left=0)
+    retry_failed_scrubs()
+    states = Job.objects.order_by("pk").values_list("state", "attempts_left")
+    assert list(states) == [("queued", 3), ("failed", 0)]
+    assert "surveys.campaigns.scrubbing.retry_failed_scrubs" in SWEEP_STEPS
 
 
 def test_the_office_sets_the_campus_time_zone(cast, client_of):

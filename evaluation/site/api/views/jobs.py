@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from evaluation.site.api.endpoints import Endpoint
 from evaluation.site.api.fields import Shape
-from evaluation.site.views.jobs import jobs_cancellable_by, jobs_visible_to
+from evaluation.site.views.jobs import job_for, jobs_cancellable_by, jobs_visible_to
 from surveys.base import models
 from surveys.base.errors import Refused
 from surveys.base.jobs import cancel_job, retry_job
@@ -49,7 +49,7 @@ class OneJob(Endpoint):
     @extend_schema(responses=Job)
     def get(self, request: Request, job_id: int) -> Response:
         """Follow a job."""
-        return Response(Job(get_object_or_404(jobs_visible_to(self.person), pk=job_id)).data)
+        return Response(Job(job_for(self.person, job_id)).data)
 
 
 class CancelJob(Endpoint):
