@@ -11,6 +11,7 @@ import django_stubs_ext
 from evaluation.site.api_settings import *  # noqa: F403
 from evaluation.site.home import database_file, is_embedded, recall
 from evaluation.site.sign_on_settings import *  # noqa: F403
+from evaluation.site.wiring import CLOSING_STEPS as CLOSING_STEPS
 from evaluation.site.wiring import COPY_STEPS as COPY_STEPS
 from evaluation.site.wiring import JOB_HANDLERS as JOB_HANDLERS
 from evaluation.site.wiring import READINESS_CHECKS as READINESS_CHECKS
@@ -23,7 +24,8 @@ env = os.environ.get
 DEBUG = False
 DEMO = env("PINGJIAO_DEMO") == "1"
 SECRET_KEY = env("PINGJIAO_SECRET_KEY") or recall("secret")
-SITE_URL = (env("PINGJIAO_URL") or recall("address") or "http://127.0.0.1:8000").rstrip("/")
+_address = env("PINGJIAO_URL") or recall("address") or "http://127.0.0.1:8000"
+SITE_URL = _address.strip().lower().rstrip("/")  # or HTTPS:// would leave the cookies insecure
 REDIS_URL = env("REDIS_URL", "")
 JOB_QUIET_SECONDS = float(env("PINGJIAO_JOB_QUIET_SECONDS") or 60)
 SWEEP_SECONDS = float(env("PINGJIAO_SWEEP_SECONDS") or 10)
@@ -93,6 +95,7 @@ MIDDLEWARE = [
     "evaluation.site.middleware.protective_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "evaluation.site.middleware.size_limit",
     "surveys.base.campus.campus_time",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -102,8 +105,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "evaluation.site.urls"
-# A ratings file may pair names with answers, so an upload within the limit stays off the disk.
-FILE_UPLOAD_MAX_MEMORY_SIZE = 101 * 2**20
+MOST_REQUEST_BYTES = 110 * 2**20  # the largest upload, and its form
+FILE_UPLOAD_MAX_MEMORY_SIZE = MOST_REQUEST_BYTES  # it may pair names with answers: not to disk
 
 AUTH_USER_MODEL = "roster.Person"
 LOGIN_URL = "sign-in"
@@ -139,6 +142,7 @@ WHITENOISE_MAX_AGE = 3600
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [SITE / "locale"]  # ahead of the libraries' catalogues
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 TIME_ZONE = "UTC"  # pages use the campus's
 

@@ -2,7 +2,10 @@ from django.urls import include, path
 
 from evaluation.site.demo.views import sign_in_as
 from evaluation.site.health import healthz
-from evaluation.site.views import home, jobs, system
+from evaluation.site.views import failures, home, jobs, system
+
+handler400 = failures.bad_request
+handler500 = failures.server_error
 
 urlpatterns = [
     path("", home.home, name="home"),

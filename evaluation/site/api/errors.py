@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import SuspiciousOperation
 from django.core.signals import got_request_exception
 from django.http import Http404, HttpRequest, JsonResponse
@@ -41,6 +42,16 @@ def failure(status: int, message: str, details: list[Detail] | None = None) -> J
     return JsonResponse({"error": error}, status=status, json_dumps_params={"ensure_ascii": False})
 
 
+def general_failure(status: int) -> JsonResponse:
+    """400, 413 or 500, where no more is known."""
+    if status == 413:
+        message = _("The request is larger than the limit of %(limit)s MB.")
+        return failure(413, message % {"limit": settings.MOST_REQUEST_BYTES // 2**20})
+    if status == 400:
+        return failure(400, _("The request cannot be read, or names a host other than this site."))
+    return failure(500, _("Something unexpected went wrong. The server's log has the details."))
+
+
 def not_found(request: HttpRequest, rest: str = "") -> JsonResponse:
     """The same words whether a thing is missing or hidden."""
     return failure(404, _("There is nothing at this address, or it is not yours to see."))
@@ -72,7 +83,7 @@ def reply_to_error(error: Exception, context: dict[str, Any]) -> JsonResponse:
         return failure(400, _("The request has too many fields or files, or cannot be read."))
     # As Django reports it. The log's formatter leaves out what a request to change things sent.
     got_request_exception.send(sender=None, request=request)
-    reply = failure(500, _("Something unexpected went wrong. The server's log has the details."))
+    reply = general_failure(500)
     log_response(
         "Internal Server Error: %s", request.path, response=reply, request=request, exception=error
     )

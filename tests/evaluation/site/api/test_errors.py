@@ -1,9 +1,11 @@
 import subprocess
 import sys
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 import time_machine
+from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
@@ -81,6 +83,18 @@ def test_the_rate_limit_is_per_account_over_all_its_tokens(cast, office, monkeyp
         office.get("")
 
 
+def test_a_failure_before_the_view_has_the_same_format(cast, monkeypatch, settings):
+    client = Client(raise_request_exception=False)
+    assert error_of(client.get("/api/v1/", headers={"Host": "other.test"})) == (400, "invalid")
+    settings.MOST_REQUEST_BYTES = 10
+    assert error_of(client.post("/api/v1/rosters/", {"term": "Spring"})) == (413, "too_large")
+    assert client.post("/campaigns/import/", {"term": "Spring"}).status_code == 413
+    monkeypatch.setattr("surveys.base.campus.campus", Mock(side_effect=OperationalError))
+    assert error_of(client.get("/api/v1/")) == (500, "server_error")
+    assert "Something went wrong" in client.get("/sign-in/").text
+
+
+@pytest.mark.sqlite
 def test_loading_the_pages_does_not_load_the_api():
     script = (
         "import sys, django; django.setup(); from django.urls import reverse; reverse('api-root');"
