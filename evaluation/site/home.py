@@ -2,11 +2,17 @@
 
 import os
 import secrets
+import sqlite3
 from pathlib import Path
 
 from platformdirs import user_data_path
 
+from surveys.base.errors import Refused
+
 DEMO_MARK = "made-up-data"  # a file that only the demo's folder has
+LOCK = "lock"
+
+_held: list[sqlite3.Connection] = []
 
 
 def home_folder() -> Path:
@@ -26,6 +32,25 @@ def prepare_home() -> None:
         database_file().touch(mode=0o600)
     if not recall("secret"):
         remember("secret", secrets.token_urlsafe(50))
+
+
+def lock_folder(folder: Path) -> None:
+    """Keep other servers out until this process ends, however it ends.
+
+    The lock is SQLite's, which works alike on Linux, macOS and Windows.
+    """
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (folder / LOCK).open("ab").close()  # SQLite would quietly open a read-only file
+    _held.append(lock := sqlite3.connect(folder / LOCK, timeout=0))
+    try:
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise OSError(f"{folder / LOCK}: {error}") from error
+        raise Refused(
+            f"Pingjiao is already running on {folder}. Stop it, or set PINGJIAO_HOME to another "
+            "folder."
+        ) from None
 
 
 def database_file() -> Path:

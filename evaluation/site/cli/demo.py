@@ -2,15 +2,14 @@
 
 import hashlib
 import os
-import shutil
 from pathlib import Path
 
 import click
 from django.utils.module_loading import import_string
 
 from evaluation.site.cli.serve import port_option
-from evaluation.site.cli.startup import set_up_site
-from evaluation.site.home import DEMO_MARK, home_folder
+from evaluation.site.cli.startup import set_up_site, using_data_folder
+from evaluation.site.home import DEMO_MARK, LOCK, home_folder, lock_folder
 from evaluation.site.serving.listening import LOOPBACK, address_of, listen
 from surveys.base.errors import Refused
 
@@ -26,7 +25,8 @@ def demo(port: int, reset: bool) -> None:
     """
     listener = listen(LOOPBACK, port)
     folder = home_folder() / "demo"
-    is_built = _claim(folder, reset)
+    with using_data_folder():
+        is_built = _claim(folder, reset)
     for name in list(os.environ):
         if name.startswith("PINGJIAO_") or name in ("DATABASE_URL", "REDIS_URL"):
             del os.environ[name]
@@ -57,15 +57,16 @@ def _schema_digest() -> str:
 def _claim(folder: Path, reset: bool) -> bool:
     """Make sure that the folder is the demo's, and either whole or empty. True if it is whole."""
     mark = folder / DEMO_MARK
-    try:
-        if mark.exists():
-            if mark.read_text() == _schema_digest() and not reset:
-                return True
-            shutil.rmtree(folder)
-        elif folder.exists() and any(folder.iterdir()):
-            raise Refused(f"{folder} holds files that are not the demo's, so it was left alone.")
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        mark.touch()
-    except OSError as error:
-        raise Refused(f"The demo's folder cannot be used: {error}") from error
+    if not mark.exists() and _contents(folder):
+        raise Refused(f"{folder} holds files that are not the demo's, so it was left alone.")
+    lock_folder(folder)
+    if mark.exists() and mark.read_text() == _schema_digest() and not reset:
+        return True
+    mark.write_text("")
+    for file in _contents(folder) - {mark}:
+        file.unlink()
     return False
+
+
+def _contents(folder: Path) -> set[Path]:
+    return set(folder.glob("*")) - {folder / LOCK}

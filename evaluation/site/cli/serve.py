@@ -6,9 +6,8 @@ import os
 import click
 from django.conf import settings
 
-from evaluation.site.cli.startup import set_up_site
-from evaluation.site.home import home_folder, is_embedded, remember
-from evaluation.site.safeguards import refuse_missing_broker
+from evaluation.site.cli.startup import refuse_unfit_production, set_up_site, using_data_folder
+from evaluation.site.home import home_folder, is_embedded, lock_folder, remember
 from evaluation.site.serving.listening import LOOPBACK, address_of, listen
 from surveys.base.errors import Refused
 
@@ -35,7 +34,7 @@ def serve(port: int, host: str, processes: int) -> None:
     data folder. With DATABASE_URL and REDIS_URL this is the web server alone: also run
     `pingjiao worker` and `pingjiao beat`.
     """
-    refuse_missing_broker()
+    refuse_unfit_production()
     listener = listen(host, port)
     if not os.environ.get("PINGJIAO_URL"):
         if ipaddress.ip_address(listener.getsockname()[0]).is_unspecified:
@@ -44,13 +43,17 @@ def serve(port: int, host: str, processes: int) -> None:
                 "such as https://pingjiao.example.edu."
             )
         os.environ["PINGJIAO_URL"] = address_of(listener)
+    if is_embedded():
+        with using_data_folder():
+            lock_folder(home_folder())
     set_up_site()
     click.echo(f"Pingjiao is at {settings.SITE_URL}/")
     _offer_first_administrator()
     if is_embedded():
         from evaluation.site.serving.embedded import serve_embedded
 
-        remember("address", settings.SITE_URL)  # for the links that other commands make
+        with using_data_folder():
+            remember("address", settings.SITE_URL)  # for the links that other commands make
         click.echo(f"Its data is in {home_folder()}. Press Ctrl+C to stop.")
         serve_embedded(listener)
     else:

@@ -1,11 +1,13 @@
 """What a command does before it touches the database."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import django
 from django.apps import apps
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from evaluation.site.home import database_file, home_folder, is_embedded, prepare_home
@@ -17,14 +19,22 @@ from evaluation.site.safeguards import (
 from surveys.base.errors import Refused
 
 
+@contextmanager
+def using_data_folder() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refused(
+            f"The data folder cannot be used: {error}. PINGJIAO_HOME chooses another."
+        ) from error
+
+
 def set_up_django(*, demo: bool = False) -> None:
     if apps.ready:
         return
-    refuse_unsafe_environment(demo=demo)
-    try:
+    with using_data_folder():
+        refuse_unsafe_environment(demo=demo)
         prepare_home()
-    except OSError as error:
-        raise Refused(f"The data folder cannot be used: {error}") from error
     os.environ["DJANGO_SETTINGS_MODULE"] = "evaluation.site.settings"
     django.setup()
 
@@ -37,8 +47,9 @@ def set_up_site(*, migrate: bool = False, demo: bool = False) -> None:
     try:
         refuse_superuser()
         is_behind = needs_migrating()
-    except OperationalError as error:
-        raise Refused(f"The database cannot be reached: {str(error).strip()}") from error
+    except DatabaseError as error:
+        where = f"The database {database_file()}" if is_embedded() else "The database"
+        raise Refused(f"{where} cannot be reached: {str(error).strip()}") from error
     if is_behind:
         if not (migrate or is_embedded()):
             raise Refused("The database's tables are missing or old. Run `pingjiao migrate`.")
@@ -47,7 +58,9 @@ def set_up_site(*, migrate: bool = False, demo: bool = False) -> None:
 
 def refuse_missing_site() -> None:
     """Or a scheduled job with the wrong environment would back up a new, empty site for ever."""
-    if not apps.ready and is_embedded() and not database_file().exists():
+    with using_data_folder():
+        is_missing = not apps.ready and is_embedded() and not database_file().exists()
+    if is_missing:
         raise Refused(f"There is no site in {home_folder()}. Set PINGJIAO_HOME or DATABASE_URL.")
 
 
@@ -57,8 +70,17 @@ def set_up_background_process() -> None:
             "This command needs DATABASE_URL and REDIS_URL. "
             "On the embedded default, `pingjiao serve` does its work too."
         )
-    refuse_missing_broker()
+    refuse_unfit_production()
     set_up_site()
+
+
+def refuse_unfit_production() -> None:
+    refuse_missing_broker()
+    if os.name == "nt" and not is_embedded():
+        raise Refused(
+            "Gunicorn and Celery's worker processes do not run on Windows. "
+            "Use Docker Compose, or unset DATABASE_URL and REDIS_URL for the embedded default."
+        )
 
 
 def needs_migrating() -> bool:

@@ -2,9 +2,11 @@
 
 import logging
 import socket
+import sys
 from functools import partial
 
 import waitress
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
 from evaluation.site.serving.sweep import sweep_for_ever
@@ -15,7 +17,8 @@ from evaluation.site.serving.workers import (
 )
 from surveys.base.jobs import JOBS_QUEUE, MAIL_QUEUE
 
-MOST_REQUEST_BYTES = 110 * 2**20  # the largest upload, and its form
+# macOS gives a process 256 open files, and Windows watches 512 sockets. More wait their turn.
+MOST_CONNECTIONS = 900 if sys.platform == "linux" else 150
 
 
 def serve_embedded(listener: socket.socket) -> None:
@@ -29,10 +32,10 @@ def serve_embedded(listener: socket.socket) -> None:
         WSGIHandler(),
         sockets=[listener],
         threads=8,
-        connection_limit=900,
+        connection_limit=MOST_CONNECTIONS,
         asyncore_use_poll=True,
-        max_request_body_size=MOST_REQUEST_BYTES,
-        inbuf_overflow=MOST_REQUEST_BYTES,  # an upload may pair names with answers: not to disk
+        max_request_body_size=settings.MOST_REQUEST_BYTES,
+        inbuf_overflow=settings.FILE_UPLOAD_MAX_MEMORY_SIZE,
         clear_untrusted_proxy_headers=False,  # Django reads X-Forwarded-Proto, if told to
         ident="",
         _quiet=True,

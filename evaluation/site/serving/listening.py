@@ -1,6 +1,5 @@
 """The listening socket. It is opened first, so that a port in use is reported before any work."""
 
-import os
 import socket
 
 from surveys.base.errors import Refused
@@ -13,7 +12,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        reason = str(error.strerror or error).partition(" (while")[0].rstrip(".")
         raise Refused(
             f"Cannot listen on {host}, port {port}: {reason}. Choose another with --port."
         ) from error
