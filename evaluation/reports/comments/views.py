@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,7 +15,7 @@ from evaluation.reports.comments import bulk, moderation, patterns
 from evaluation.reports.comments.screening import screen_batch
 from evaluation.reports.comments.words import held_words, set_held_words
 from surveys.base.errors import Refused
-from surveys.base.paging import page_of, query_id, query_text
+from surveys.base.paging import PAGE_SIZE, query_id, query_text
 from surveys.campaigns.models import Campaign, Comment
 from surveys.indicators.models import frozen_layout
 from surveys.roster.access import SignedInRequest, allow, departments_under
@@ -41,13 +42,17 @@ def queue(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         return render(request, "office/comments/start.html", context)
 
     comments = moderation.comments_to_moderate(campaign, request.user)
-    counts = dict(comments.values_list("state").annotate(Count("pk")))
+    counts = dict(comments.values_list("state").annotate(count=Count("*")))
     state = query_text(request, "state")
     waiting = [each for each in STATES if each in moderation.UNDECIDED and counts.get(each)]
     if state not in STATES:
         state = waiting[0] if waiting else State.HELD
-    found = _searched(request, campaign, comments.filter(state=state))
-    page = page_of(request, found.order_by("box", "pk").values_list("pk", flat=True))
+    listed = comments.filter(state=state)
+    found = _searched(request, campaign, listed)
+    paginator = Paginator(found.order_by("box", "pk").values_list("pk", flat=True), PAGE_SIZE)
+    if found is listed:  # counting a large campaign's comments is most of this page's time
+        paginator.count = counts.get(state, 0)
+    page = paginator.get_page(request.GET.get("page"))
     shown = Comment.objects.filter(pk__in=list(page)).order_by("box", "pk")
     shown = shown.select_related("box__teaching__section", "box__teaching__teacher")
     rows = [

@@ -17,7 +17,7 @@
   let chinese = sys.inputs.language == "zh"
   set document(title: title)
   set text(
-    // A Chinese document takes all that it can from one font, which halves its size.
+    // A Chinese document takes all that it can from one font, which saves embedding another.
     font: if chinese { (sys.inputs.chinese, sys.inputs.latin) } else { (sys.inputs.latin, sys.inputs.chinese) },
     lang: sys.inputs.language,
     size: 9.5pt,

@@ -33,6 +33,9 @@ def computation(report: Report, figures: Figures) -> Iterator[Block]:
         ),
         "hint",
     )
+    if figures.left_out:
+        text = _("The parts are adjusted for the ballots left out, so that they make this total.")
+        yield Text(text, "hint")
 
 
 def _steps(figures: Figures) -> Table:

@@ -12,6 +12,7 @@ from evaluation.scoring.runs import start_run
 from models_engine import ModelSettings
 from surveys.campaigns.lifecycle import close_campaign
 from tests.cast import make_person, work_off
+from tests.evaluation.reports.publishing_steps import words_in
 
 
 def ballots(*codes):
@@ -74,6 +75,11 @@ def read_workbook(response):
 
 def workbook(client, run, query=""):
     return read_workbook(client.post(reverse("dashboard-workbook", args=[run.pk]) + query))
+
+
+def summary_text(client, run, language="en"):
+    made = client.post(reverse("dashboard-summary", args=[run.pk]), {"language": language})
+    return words_in(made.getvalue())
 
 
 def records(sheet):

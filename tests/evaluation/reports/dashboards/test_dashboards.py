@@ -17,6 +17,7 @@ from tests.evaluation.reports.dashboards.scored import (
     get,
     run_again,
     score,
+    summary_text,
     words,
     workbook,
 )
@@ -81,7 +82,8 @@ def test_a_head_sees_only_published_results_of_their_own_departments(cast, clien
     assert not head.get(reverse("dashboards")).context["page"]
 
     run = run_again(cast, publish=True)
-    everything = " ".join(words(get(head, route, run, draw=1)) for route in PAGES)
+    everything = " ".join(words(get(head, route, run)) for route in PAGES)
+    everything += str([f.spec for f in get(head, "dashboard", run).context["overview"].figures])
     everything += str(workbook(head, run))
     assert "Person colleague" in everything
     for secret in ("outsider", "Arts", "AR101", "3.83", "University"):
@@ -118,7 +120,7 @@ def test_a_faculty_head_sees_the_departments_under_it(cast, client_of):
     assert "Sciences" not in words(get(client_of(cast.other_head), "dashboard", run))
 
 
-def test_a3_a_withheld_ballot_changes_no_page_chart_or_workbook(cast, client_of):
+def test_a3_a_withheld_ballot_changes_no_page_chart_workbook_or_summary(cast, client_of):
     small, office = cast.add_teaching("MA101-03", cast.teacher), client_of(cast.office)
     run = score(cast, {small: ballots(4)}, learners=True)
 
@@ -128,7 +130,8 @@ def test_a3_a_withheld_ballot_changes_no_page_chart_or_workbook(cast, client_of)
         figures += [f for section in pages[-1].context["sections"] for f in section.figures]
         book = workbook(office, run)
         del book["About"]
-        texts = [re.sub(r"Run \d", "", words(page)) for page in pages]
+        texts = [*map(words, pages), summary_text(office, run)]
+        texts = [re.sub(r"Run:? \d", "", text) for text in texts]
         return texts, [figure.spec for figure in figures], book
 
     before = seen(run)

@@ -1,6 +1,3 @@
-import shutil
-import subprocess
-
 import pytest
 from django.urls import reverse
 
@@ -17,19 +14,10 @@ from tests.evaluation.reports.dashboards.scored import (
     records,
     run_again,
     score,
+    summary_text,
     words,
     workbook,
 )
-
-
-def summary_text(client, run, language="en"):
-    if not shutil.which("pdftotext"):
-        pytest.skip("pdftotext is not on PATH")
-    pdf = client.post(reverse("dashboard-summary", args=[run.pk]), {"language": language})
-    read = subprocess.run(
-        ["pdftotext", "-", "-"], input=pdf.getvalue(), capture_output=True, check=True
-    )
-    return " ".join(read.stdout.decode().split())
 
 
 def test_the_workbook_has_every_table_and_is_audited(cast, client_of):
