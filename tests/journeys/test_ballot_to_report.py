@@ -111,7 +111,7 @@ def test_real_ratings_get_the_same_scores_in_the_browser_as_from_analyze(
 
 
 def scores_and_ballots(office):
-    """By teacher and section, as the list of teachings shows them."""
+    """By teacher and section, which the list of teachings names "instr 1" and "class 2"."""
     office.tab("Teachings")
     titles, *rows = office.main.get_by_role("row").evaluate_all(
         "rows => rows.map(row => [...row.cells].map(cell => cell.innerText))"
