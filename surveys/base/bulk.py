@@ -36,7 +36,7 @@ def insert_rows(
         if connection.vendor != "postgresql":
             marks = ", ".join(["%s"] * (len(fields) + len(rest)))
             cursor.executemany(
-                f"INSERT INTO {target} VALUES ({marks})", ((*row, *defaults) for row in rows)
+                f"INSERT INTO {target} VALUES ({marks})", [(*row, *defaults) for row in rows]
             )
             return
         ending = "".join(f"\t{_copy_text(value)}" for value in defaults) + "\n"

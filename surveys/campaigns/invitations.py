@@ -31,7 +31,7 @@ def changing_roster(term_id: int, section_id: int | None = None) -> Iterator[Non
     """
     with transaction.atomic():
         lock_term(term_id)
-        section = Section.objects.filter(pk=section_id).first()
+        section = Section.objects.filter(pk=section_id).first() if section_id else None
         main = (section.merged_into_id or section.pk) if section else None
         yield
         for campaign in Campaign.objects.filter(term_id=term_id, state=Campaign.State.OPEN):

@@ -56,17 +56,21 @@ def in_state(sections: QuerySet[Section], state: str) -> QuerySet[Section]:
     return sections.filter(conditions.get(state, Q()))
 
 
-def student_count() -> Subquery:
-    """A section's, read from the index of enrolments alone: a join would sort the whole term."""
-    enrolled = Enrolment.objects.filter(section=OuterRef("pk"))
-    return Subquery(enrolled.values(n=Func(template="COUNT(*)", output_field=IntegerField())))
+def ids_by_size(sections: QuerySet[Section], largest_first: bool) -> list[int]:
+    """Counted in one pass and sorted here: the database would count again to page them."""
+    enrolments = Enrolment.objects.filter(section__in=sections)
+    sizes = dict(enrolments.values_list("section").annotate(n=Count("*")))
+    ids = sections.order_by("pk").values_list("pk", flat=True)
+    return sorted(ids, key=lambda pk: sizes.get(pk, 0), reverse=largest_first)
 
 
 def with_details(sections: QuerySet[Section]) -> QuerySet[Section]:
     """With `students` counted, and all that a list shows loaded."""
+    enrolled = Enrolment.objects.filter(section=OuterRef("pk"))
+    count = enrolled.values(n=Func(template="COUNT(*)", output_field=IntegerField()))
     teachings = Teaching.objects.select_related("teacher").order_by("pk")
     return (
-        sections.annotate(students=student_count())
+        sections.annotate(students=Subquery(count))
         .select_related("department", "merged_into")
         .prefetch_related(Prefetch("teachings", teachings))
     )

@@ -13,13 +13,14 @@ from django.utils.translation import gettext_noop
 from surveys.base.audit import record
 from surveys.base.errors import Refused
 from surveys.roster.access import departments_overseen_by, departments_under
+from surveys.roster.departments import department_tree
 from surveys.roster.models import Department, Person, SignOff, Term
 
 
 class Standing(NamedTuple):
     department: Department
     sections: int
-    heads: list[Person]
+    heads: list[Person]  # its own, or else the nearest above it
     sign_off: SignOff | None
 
 
@@ -32,9 +33,14 @@ def standings(term: Term, person: Person) -> list[Standing]:
     """Each of the person's departments that has sections this term, and whether it has signed."""
     counts = dict(term.sections.values_list("department").annotate(Count("pk")))
     signed = {one.department_id: one for one in term.sign_offs.select_related("by")}
-    heads = defaultdict(list)
-    for link in Person.heads.through.objects.select_related("person"):
+    heads: dict[int, list[Person]] = defaultdict(list)
+    for link in Person.heads.through.objects.filter(person__is_active=True).select_related(
+        "person"
+    ):
         heads[link.department_id].append(link.person)
+    for _depth, one in department_tree():  # parents come first
+        if one.parent_id and not heads[one.pk]:
+            heads[one.pk] = heads[one.parent_id]
     return [
         Standing(one, counts[one.pk], heads[one.pk], signed.get(one.pk))
         for one in departments_visible_to(person)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from surveys.base.sheets import write_csv
 from tests.benchmarks.engine import DATA
 from tests.benchmarks.measuring import row, table, timed
+from tests.csv_files import write_csv
 from tests.processes.console import CHECKOUT
 from tests.processes.programs import Program, free_port
 from tests.processes.sites import PINGJIAO, clean_environment, is_healthy

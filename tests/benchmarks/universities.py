@@ -14,7 +14,6 @@ from evaluation.scoring.runs import finished_runs
 from evaluation.site.demo.build import Demo
 from evaluation.site.demo.university import Size
 from surveys.base.models import StoredFile
-from surveys.base.sheets import write_csv
 from surveys.campaigns.completion import start_completion_export
 from surveys.campaigns.launching import start_opening
 from surveys.campaigns.models import Campaign
@@ -22,6 +21,7 @@ from surveys.campaigns.rosters import uploads
 from surveys.indicators.presets import LABORATORY
 from surveys.roster.importing import Mode
 from surveys.roster.models import Enrolment, Person
+from tests.csv_files import write_csv
 
 #: About 2,000 teachings, 10,000 students, 50,000 enrolments and 31,000 ballots.
 MIDDLE = Size(24, 700, 10_000, 1920, 26, 150, turnout=0.6, comment_share=0.15, laboratory_every=0)

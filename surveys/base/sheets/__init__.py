@@ -6,13 +6,11 @@ from .limits import COMMAND_LINE_LIMITS, UPLOAD_LIMITS, Limits
 from .problems import Problem, Problems, ProblemsFound
 from .reading import SheetNeeded, read_table, read_tables
 from .table import Table
-from .writing import CSV_TYPE, XLSX_TYPE, Cell, Column, Sheet, write_csv, write_workbook
+from .writing import Cell, Column, Sheet, write_workbook
 
 __all__ = [
     "COMMAND_LINE_LIMITS",
-    "CSV_TYPE",
     "UPLOAD_LIMITS",
-    "XLSX_TYPE",
     "Cell",
     "Column",
     "Limits",
@@ -28,6 +26,5 @@ __all__ = [
     "read_table",
     "read_tables",
     "to_number",
-    "write_csv",
     "write_workbook",
 ]

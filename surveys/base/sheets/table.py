@@ -1,6 +1,5 @@
 """A sheet with its header found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -42,22 +41,6 @@ class Table:
 
     def head(self, rows: int) -> "Table":
         return replace(self, row_numbers=self.row_numbers[:rows], ids=self.ids[:rows])
-
-    def only(self, headers: Sequence[str]) -> "Table":
-        """These columns alone, with no trace of the others' texts."""
-        columns = [self.headers.index(header) for header in headers]
-        used, ids = np.unique(self.ids[:, columns], return_inverse=True)
-        return Table(
-            self.name,
-            tuple(headers),
-            self.header_row,
-            self.row_numbers,
-            tuple(self.bands[i] for i in columns),
-            tuple(self.captions[i] for i in columns),
-            (),
-            [self.texts[i] for i in used.tolist()],
-            ids.astype(self.ids.dtype).reshape(len(self), len(columns)),
-        )
 
     def _ids(self, column: str | int) -> Ids:
         position = self.headers.index(column) if isinstance(column, str) else column

@@ -1,6 +1,5 @@
-"""Workbooks and CSV in which users' text stays text."""
+"""Workbooks in which users' text stays text."""
 
-import csv
 import io
 import math
 import re
@@ -14,15 +13,11 @@ from unicodedata import east_asian_width
 from surveys.base.errors import Refused
 from surveys.base.errors import gettext as _
 
-XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-CSV_TYPE = "text/csv; charset=utf-8"
-
 Cell = str | int | float | bool | date | datetime | None
 
 _EXCEL_ROWS = 1_048_576
 _NAME_LENGTH = 31
 _MEASURED_ROWS = 100
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 @dataclass(frozen=True)
@@ -56,24 +51,6 @@ def write_workbook(sheets: Iterable[Sheet]) -> bytes:
     return output.getvalue()
 
 
-def write_csv(columns: Sequence[Column | str], rows: Iterable[Sequence[Cell]]) -> bytes:
-    """UTF-8 that Excel recognises, with an apostrophe before text that it would run."""
-    output = io.StringIO()
-    titles = [column.title for column in _as_columns(columns)]
-    csv.writer(output).writerows(map(_csv_cell, row) for row in chain([titles], rows))
-    return output.getvalue().encode("utf-8-sig")
-
-
-def _csv_cell(cell: Cell) -> Cell:
-    if isinstance(cell, str):
-        return "'" + cell if _FORMULA.match(cell) else cell
-    return None if isinstance(cell, float) and not math.isfinite(cell) else cell
-
-
-def _as_columns(columns: Sequence[Column | str]) -> list[Column]:
-    return [column if isinstance(column, Column) else Column(str(column)) for column in columns]
-
-
 def _safe_name(name: str, taken: set[str]) -> str:
     stem = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", str(name))[:_NAME_LENGTH].strip(" '") or "Sheet"
     safe, repeat = stem, 1
@@ -86,7 +63,7 @@ def _safe_name(name: str, taken: set[str]) -> str:
 
 
 def _write_sheet(book: Any, page: Any, sheet: Sheet) -> None:
-    columns = _as_columns(sheet.columns)
+    columns = [one if isinstance(one, Column) else Column(str(one)) for one in sheet.columns]
     rows = iter(sheet.rows)
     first = list(islice(rows, _MEASURED_ROWS))
     heading = book.add_format({"bold": True, "bottom": 1, "bg_color": "#EEF1F5", "text_wrap": True})

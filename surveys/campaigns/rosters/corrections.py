@@ -145,7 +145,8 @@ def merge_section(section: Section, into: Section, by: Person) -> None:
         main = Section.objects.filter(pk=into.pk, term=section.term).exclude(pk=section.pk).first()
         if main is None:
             raise Refused(_("Choose another section of the same term."))
-        _refuse_second_ballots(section, main)
+        if obstacle := obstacle_to_merging(section, main):
+            raise Refused(obstacle)
         if section.merged_into_id or main.merged_into_id or section.merged.exists():
             raise Refused(
                 _("One of these is already merged. Merge every section into the same main one.")
@@ -171,24 +172,24 @@ def unmerge_section(section: Section, by: Person) -> None:
     with _correcting(section, by, gettext_noop("Undid a merge")):
         if section.merged_into is None:
             raise Refused(_("This section is not merged."))
-        _refuse_second_ballots(section, section.merged_into)
+        if obstacle := obstacle_to_merging(section, section.merged_into):
+            raise Refused(obstacle)
         section.merged_into = None
         section.save()
 
 
-def _refuse_second_ballots(section: Section, main: Section) -> None:
+def obstacle_to_merging(*sections: Section) -> str:
     """Students who have answered in one section would be invited again in the other."""
     may_reopen = BallotBox.objects.filter(
-        teaching__section__in=[section, main],
+        teaching__section__in=sections,
         ballots__gt=0,
         campaign__answers_seen=False,
         campaign__fingerprint=None,
     )
-    open_now = Campaign.objects.filter(term=section.term, state=Campaign.State.OPEN)
+    open_now = Campaign.objects.filter(term=sections[0].term_id, state=Campaign.State.OPEN)
     if open_now.exists() or may_reopen.exists():
-        raise Refused(
-            _(
-                "Merges cannot change while a campaign of this term is open or could reopen, "
-                "because a student might then rate the same teacher twice."
-            )
+        return _(
+            "Merges cannot change while a campaign of this term is open or could reopen, "
+            "because a student might then rate the same teacher twice."
         )
+    return ""

@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -26,7 +26,7 @@ class Person(AbstractBaseUser):
     email = models.EmailField(_("E-mail address"), blank=True, db_index=True)  # lower case
     password = models.CharField(max_length=128, default=UNUSABLE_PASSWORD_PREFIX)
     # No time of the last sign-in: it would say when a student rated.
-    last_login = None  # type: ignore[assignment]
+    last_login = None
     department = models.ForeignKey(
         "roster.Department",
         models.SET_NULL,
@@ -48,7 +48,7 @@ class Person(AbstractBaseUser):
         "roster.Department", blank=True, related_name="heads", verbose_name=_("Head of")
     )
 
-    objects: ClassVar[BaseUserManager["Person"]] = BaseUserManager()
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
     USERNAME_FIELD = "number"
 

@@ -133,7 +133,12 @@ def section_merge(request: SignedInRequest, section_id: int) -> HttpResponse:
         taught = others.filter(teachings__teacher__in=section.teachings.values("teacher"))
         others = others.filter(pk__in=taught.values("pk"))
     page = page_of(request, with_details(others).order_by("course_code", "pk"), MERGE_CHOICES)
-    return render(request, "office/roster/merge.html", {"section": section, "page": page})
+    context = {
+        "section": section,
+        "page": page,
+        "obstacle": corrections.obstacle_to_merging(section),
+    }
+    return render(request, "office/roster/merge.html", context)
 
 
 @allow(Role.OFFICE)

@@ -15,7 +15,7 @@ from surveys.campaigns.rosters.views.form_page import form_page
 from surveys.roster.access import SignedInRequest, allow, departments_under
 from surveys.roster.models import Department, Enrolment, Role, Section, Term
 from surveys.roster.rated import rated_teachings
-from surveys.roster.sections import STATES, in_state, matching, student_count, with_details
+from surveys.roster.sections import STATES, ids_by_size, in_state, matching, with_details
 from surveys.roster.terms import delete_term, save_term
 
 COLUMNS = {
@@ -23,7 +23,6 @@ COLUMNS = {
     "name": "course_name",
     "section": "code",
     "department": "department__name",
-    "students": "students",
 }
 
 
@@ -50,9 +49,12 @@ def section_table(request: HttpRequest, sections: QuerySet[Section]) -> dict[str
     if text := query_text(request):
         sections = matching(sections, text)
     sections = in_state(sections, query_text(request, "state"))
-    # An alias: students are counted for the whole term only to sort by them.
-    sections = sections.alias(students=student_count())
-    page = page_of(request, sorted_rows(request, sections, COLUMNS).values_list("pk", flat=True))
+    if (sort := query_text(request, "sort")) in ("students", "-students"):
+        page = page_of(request, ids_by_size(sections, largest_first=sort == "-students"))
+    else:
+        page = page_of(
+            request, sorted_rows(request, sections, COLUMNS).values_list("pk", flat=True)
+        )
     ids = list(page)
     shown = with_details(Section.objects.all()).in_bulk(ids)
     page.object_list = [shown[pk] for pk in ids if pk in shown]

@@ -199,11 +199,6 @@ def test_totals_are_left_out_and_reported_but_an_answer_of_average_is_kept():
     assert table.skipped == ((3, "小计"),)
 
 
-def test_only_leaves_no_trace_of_other_columns():
-    table = read_table(TEXT.encode()).only(["ID"])
-    assert sorted(table.texts) == table.column("ID") == ["00123", "2023010001"]
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

@@ -1,4 +1,3 @@
-import csv
 import io
 from datetime import UTC, datetime
 
@@ -13,7 +12,6 @@ from surveys.base.sheets import (
     Problems,
     ProblemsFound,
     Sheet,
-    write_csv,
     write_workbook,
 )
 
@@ -40,16 +38,6 @@ def test_f10_text_stays_text_in_a_workbook():
         assert [(c.value, c.data_type, c.hyperlink) for c in row] == [
             (t, "s", None) for t in HOSTILE
         ]
-
-
-def test_f10_excel_runs_nothing_from_a_csv_file():
-    data = write_csv(["=a", "b", "c"], [["=1+1", -2, float("nan")], [" @x", "张\n伟", None]])
-    assert data.startswith(b"\xef\xbb\xbf")
-    assert list(csv.reader(io.StringIO(data.decode("utf-8-sig")))) == [
-        ["'=a", "b", "c"],
-        ["'=1+1", "-2", ""],
-        ["' @x", "张\n伟", ""],
-    ]
 
 
 def test_numbers_dates_and_gaps_keep_their_types():

@@ -7,7 +7,7 @@ from surveys.campaigns.rosters.imports import import_roster
 from surveys.roster.departments import delete_department, department_tree, save_department
 from surveys.roster.importing import Mode
 from surveys.roster.models import Department, Person, Section, SignOff, Teaching, Term
-from surveys.roster.sign_offs import list_digest, sign_off
+from surveys.roster.sign_offs import list_digest, sign_off, standings
 from surveys.roster.terms import delete_term, save_term
 from tests.rosters import csv, roster_of
 
@@ -124,6 +124,22 @@ def test_a_head_signs_the_list_they_saw_until_it_changes(cast):
     assert SignOff.objects.get().department == cast.arts
     with pytest.raises(Refused, match="changed while you were reading"):
         sign_off(cast.term, cast.maths, cast.head, seen[cast.maths])
+
+
+def test_a_department_with_no_active_head_is_signed_from_above(cast):
+    save_department(cast.arts, "Arts", cast.maths, cast.office)
+    Person.objects.filter(pk=cast.other_head.pk).update(is_active=False)
+    assert [row.heads for row in standings(cast.term, cast.office)] == [[cast.head]] * 2
+
+
+def test_the_merge_page_offers_no_merge_that_an_open_campaign_forbids(
+    cast, cross_listed, client_of
+):
+    office, page = client_of(cast.office), f"/roster/sections/{cross_listed.pk}/merge/"
+    assert f'name="which" value="{cast.teaching.section_id}"' in office.get(page).text
+    cast.open()
+    text = office.get(page).text
+    assert "Merges cannot change" in text and 'name="which"' not in text
 
 
 def test_nobody_takes_their_own_teaching_out_while_it_is_being_rated(cast):
