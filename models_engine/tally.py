@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from models_engine.answers import check_answers, to_points
+from models_engine.answers import check_answers, is_given, to_points
 from models_engine.arrays import Array, Flags, Floats, Ints, ratio, zero_filled
 from models_engine.ballots import Ballots
 from models_engine.grading import TOLERANCE
@@ -55,23 +55,16 @@ def tally_ballots(ballots: Ballots, hierarchy: Hierarchy, rules: Rules) -> Tally
 
     counting = hierarchy.counting
     effective = np.maximum(weights.final, _LEAST_WEIGHT) * counting
-    plain, scores, answered_weight = (np.empty(len(ballots)) for _ in range(3))
+    plain, scores = np.empty((2, len(ballots)))
     for rows in ballots.chunks():
         points = ballots.points(rows)
-        plain[rows], _ = weighted_means(points, counting.astype(float))
-        scores[rows], answered_weight[rows] = weighted_means(points, effective)
+        plain[rows] = weighted_means(points, counting.astype(float))
+        scores[rows] = weighted_means(points, effective)
     counted, winsorised = _trim(ballots, scores, included, rules.trim)
 
     stages = [ballots.mean(plain, among) for among in (everyone, included, counted)]
     deviations = winsorised - ballots.mean(winsorised, included)[ballots.subject]
     weighted = ballots.mean(scores, counted)
-    # What leaving ballots out changes is spread over all answers alike, so the parts still add up.
-    shift = (weighted - ballots.mean(scores, everyone))[ballots.subject]
-    share = 1 / answered_weight / ballots.sizes[ballots.subject]
-    contributions = [
-        ballots.total(zero_filled(ballots.column(item) + shift) * share) * weight
-        for item, weight in enumerate(effective)
-    ]
 
     notes = list(weights.notes)
     if alike.any():
@@ -88,17 +81,31 @@ def tally_ballots(ballots: Ballots, hierarchy: Hierarchy, rules: Rules) -> Tally
         stages=np.column_stack([*stages, weighted]),
         squares=ballots.total(deviations**2 * included),
         item_means=item_means,
-        contributions=np.column_stack(contributions),
+        contributions=_contributions(ballots, item_means, effective, weighted),
         notes=notes,
     )
 
 
-def weighted_means(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Each row's weighted mean over the cells that it has, and the weight of those cells."""
+def _contributions(ballots: Ballots, means: Floats, weights: Floats, score: Floats) -> Floats:
+    """(S, J) parts of the score, worked out from figures that a report shows anyway.
+
+    Sharing out each ballot's own score would count the answers of a ballot with gaps for more than
+    the others', and comparing that with the item means would show them.
+    """
+    answers = [ballots.total(is_given(column, ballots.study.scale)) for column in ballots.given]
+    shares = np.column_stack(answers) * weights
+    shares /= shares.sum(axis=1, keepdims=True)
+    parts = shares * zero_filled(means)
+    contributions: Floats = parts + shares * (score - parts.sum(axis=1))[:, None]
+    return contributions
+
+
+def weighted_means(points: Floats, weights: Floats) -> Floats:
+    """Each row's weighted mean over the cells that it has."""
     given = ~np.isnan(points)
     # Unlike a matrix product, this gives equal rows equal bits wherever they stand.
     answered = (given * weights).sum(axis=-1)
-    return ratio((zero_filled(points) * weights).sum(axis=-1), answered), answered
+    return ratio((zero_filled(points) * weights).sum(axis=-1), answered)
 
 
 def _trim(ballots: Ballots, scores: Floats, included: Flags, share: float) -> tuple[Flags, Floats]:
@@ -132,5 +139,5 @@ def score_rating(
     weights = Hierarchy(indicators, rules or Rules()).weigh(np.empty((0, len(items))), scale)
     check_answers(table, scale, items)
     points = [to_points(table[:, j], scale, item.reverse) for j, item in enumerate(items)]
-    scores, _ = weighted_means(np.column_stack(points), weights.final)
+    scores = weighted_means(np.column_stack(points), weights.final)
     return scores if np.ndim(answers) == 2 else float(scores[0])

@@ -54,6 +54,14 @@ def test_no_figure_per_item_shows_the_ballots_that_a_policy_leaves_out():
     assert strict.contributions == approx(plain.contributions + moved / 4)
 
 
+def test_contributions_do_not_show_a_ballot_that_has_gaps():
+    first, second = (
+        quick(study_of([[a, b, NA], [b, a, 3], *[[4, 4, 4]] * 3])).subjects
+        for a, b in ((1, 5), (5, 1))
+    )
+    assert first.contributions == approx(second.contributions)
+
+
 def test_blank_ballots_do_not_reach_the_threshold():
     subjects = quick(study_of([[1, 2]] + [[NA, NA]] * 4, [[4, 5]] * 5 + [[NA, NA]])).subjects
     assert subjects.withheld.tolist() == [True, False]

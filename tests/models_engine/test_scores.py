@@ -40,7 +40,8 @@ def test_s1_an_item_that_nobody_answered_has_no_data_and_every_model_runs():
 def test_s2_a_score_is_the_mean_of_ballots_not_of_items():
     subjects = quick(study_of([[1, 5]] + [[NA, 5]] * 9), weighting="equal").subjects
     assert subjects.score[0] == 4.8
-    assert subjects.contributions[0] == approx([0.05, 4.75])
+    rest = 4.8 - 51 / 11
+    assert subjects.contributions[0] == approx([(1 + rest) / 11, (5 + rest) * 10 / 11])
     assert subjects.distribution[0].tolist() == [[1, 0, 0, 0, 0], [0, 0, 0, 0, 10]]
 
 
