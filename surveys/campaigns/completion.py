@@ -46,12 +46,11 @@ class Completion:
         if finished is None:
             return self._people.filter(pk__in=invited.union(self._own, all=True))
         is_open = Q(state=Invitation.State.OPEN)
-        if finished:
-            counted = invited.annotate(left=Count("pk", filter=is_open))
-            chosen = counted.filter(left=0).values("student")
-        else:
-            chosen = invited.filter(is_open)
-        return self._people.filter(pk__in=chosen).exclude(pk__in=self._own)
+        others = self._people.exclude(pk__in=self._own)
+        if not finished:
+            return others.filter(pk__in=invited.filter(is_open))
+        counted = invited.annotate(left=Count("pk", filter=is_open))
+        return others.filter(pk__in=counted.filter(left=0).values("student"))
 
     def with_status(self, students: QuerySet[Person]) -> QuerySet[Any]:
         """Each with `finished`: True, False, or None where it is hidden."""

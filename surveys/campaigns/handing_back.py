@@ -49,5 +49,7 @@ def check_csrf(request: HttpRequest) -> None:
 
 
 def _passes_csrf(request: HttpRequest) -> bool:
-    check = CsrfViewMiddleware(lambda request: HttpResponse())
-    return check.process_view(request, check.get_response, (), {}) is None
+    def view(request: HttpRequest) -> HttpResponse:
+        return HttpResponse()
+
+    return CsrfViewMiddleware(view).process_view(request, view, (), {}) is None

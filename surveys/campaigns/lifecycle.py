@@ -3,9 +3,11 @@
 import logging
 from datetime import datetime
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -70,6 +72,8 @@ def close_campaign(campaign: Campaign, by: Person | None) -> None:
     campaign.save()
     copy_out_comments(campaign.boxes.filter(ballots__gte=campaign.threshold))
     Mail.objects.filter(key__startswith=campaign.mail_key).exclude(state=Mail.State.SENT).delete()
+    for step in settings.CLOSING_STEPS:
+        import_string(step)(campaign)
     scrub_soon()
     record(by, gettext_noop("Closed a campaign"), campaign.name)
 

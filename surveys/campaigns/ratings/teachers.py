@@ -21,9 +21,8 @@ _AT_ONCE = 500
 
 def named(cell: str, column: str) -> str:
     """A bare number is no name, so it gets its header: "instr 1"."""
-    return (
-        f"{' '.join(column.split())[:40]} {cell}" if cell.isdecimal() and len(cell) < 65 else cell
-    )
+    header = " ".join(column.split())[:40]
+    return f"{header} {cell}" if cell.isdecimal() and len(cell) <= 64 else cell
 
 
 class Teachers:

@@ -13,7 +13,8 @@ from surveys.campaigns.lifecycle import (
     open_and_close_due_campaigns,
     reopen_campaign,
 )
-from surveys.campaigns.models import Comment, Invitation
+from surveys.campaigns.models import Campaign, Comment, Invitation
+from surveys.campaigns.rosters.corrections import leave_out_teaching
 from surveys.roster.models import Enrolment, Section
 
 FOURS = [[4] * 5]
@@ -75,6 +76,26 @@ def test_a7_comments_of_a_withheld_teaching_never_become_rows(cast):
     cast.vote(cast.colleague_teaching, FOURS * 2, ["withheld"])
     close_campaign(cast.campaign, cast.office)
     assert [comment.text for comment in Comment.objects.all()] == ["shown"]
+
+
+def test_a_teaching_left_out_after_opening_keeps_its_ballots_but_is_voided(cast):
+    cast.open()
+    cast.vote(cast.teaching, FOURS * 5)
+    leave_out_teaching(cast.teaching, True, cast.office)
+    assert not cast.unused_invitations()
+    close_campaign(cast.campaign, cast.office)
+    assert (cast.campaign.voidings.get().teaching, cast.box().ballots) == (cast.teaching, 5)
+    reopen_campaign(cast.campaign, timezone.now() + timedelta(days=1), cast.office)
+    leave_out_teaching(cast.teaching, False, cast.office)
+    assert len(cast.unused_invitations()) == 1
+    close_campaign(cast.campaign, cast.office)
+    assert not cast.campaign.voidings.exists()
+
+
+def test_a_step_that_comes_just_after_the_campaign_was_deleted_is_refused(cast):
+    Campaign.objects.all().delete()
+    with pytest.raises(Refused, match="has been deleted"):
+        cast.open()
 
 
 def test_a_campaign_reopens_only_until_its_answers_are_seen(cast):

@@ -17,6 +17,7 @@ from surveys.campaigns.casting import NotTakingBallots
 from surveys.campaigns.lifecycle import close_campaign
 from surveys.campaigns.models import Assignment
 from surveys.campaigns.named_ratings import give_rating, ratings_left
+from surveys.campaigns.rosters.corrections import remove_teacher
 from surveys.roster.models import Teaching
 from tests.cast import LAYOUT, Cast, make_person
 from tests.surveys.campaigns.student.test_views import fields_of
@@ -141,6 +142,46 @@ def test_a_late_rating_is_refused_and_its_answers_are_handed_back(cast, client_o
     assert Assignment.objects.get().submitted_at is None
 
 
+def is_waiting():
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT count(*) FROM pg_locks WHERE NOT granted"
+            " AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        )
+        return cursor.fetchone()[0]
+
+
+def rating_thread(rater, box_id, refusals):
+    def rate():
+        try:
+            give_rating(rater, box_id, BALLOT)
+        except NotTakingBallots as refusal:
+            refusals.append(refusal)
+        finally:
+            connection.close()
+
+    return threading.Thread(target=rate)
+
+
+def start_and_let_block(thread):
+    thread.start()
+    while thread.is_alive() and not is_waiting():
+        time.sleep(0.01)
+
+
+@pytest.mark.postgres
+def test_a_rating_and_the_removal_of_its_teacher_do_not_deadlock(transactional_db):
+    cast, refusals = Cast(), []
+    observed(cast)
+    rater = rating_thread(cast.observer, cast.box().pk, refusals)
+    with transaction.atomic():
+        Assignment.objects.all().delete()  # the removal's first step
+        start_and_let_block(rater)
+        remove_teacher(cast.teaching, cast.office)
+    rater.join()
+    assert len(refusals) == 1
+
+
 @pytest.mark.postgres
 @pytest.mark.parametrize("is_guarded", [True, False])
 def test_a_rating_that_races_closing_gets_in_only_without_the_lock(
@@ -148,33 +189,14 @@ def test_a_rating_that_races_closing_gets_in_only_without_the_lock(
 ):
     cast = Cast()
     observed(cast)
-    box_id, refusals = cast.box().pk, []
-
-    def rate():
-        try:
-            give_rating(cast.observer, box_id, BALLOT)
-        except NotTakingBallots as refusal:
-            refusals.append(refusal)
-        finally:
-            connection.close()
-
-    def is_waiting():
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT count(*) FROM pg_locks WHERE NOT granted"
-                " AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
-            )
-            return cursor.fetchone()[0]
-
+    refusals = []
     monkeypatch.setattr("surveys.campaigns.lifecycle.scrub_soon", lambda: None)
-    rater = threading.Thread(target=rate)
+    rater = rating_thread(cast.observer, cast.box().pk, refusals)
     with transaction.atomic():
         close_campaign(cast.campaign, cast.office)
         if not is_guarded:
             monkeypatch.setattr(QuerySet, "select_for_update", lambda self, **options: self)
-        rater.start()
-        while rater.is_alive() and not is_waiting():
-            time.sleep(0.01)
+        start_and_let_block(rater)
     rater.join()
     assert len(refusals) == is_guarded
     assert Assignment.objects.filter(submitted_at=None).exists() == is_guarded

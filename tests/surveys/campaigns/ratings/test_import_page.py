@@ -93,6 +93,20 @@ def test_f7_the_preview_shows_the_direction_and_reverses_it(office):
     assert not Job.objects.exists()
 
 
+def test_f9_the_opposite_reading_of_an_imported_file_must_be_called_a_correction(office):
+    visit = Visit(office)
+    assert "corrects_direction" not in visit.step(one_is="worst").text
+    visit.confirm()
+    work_off()
+    refused = visit.step(one_is="best")
+    assert "plan" not in refused.context
+    assert 'name="corrects_direction"' in refused.text
+    visit.step(corrects_direction="on")
+    visit.confirm()
+    work_off()
+    assert sorted(bytes(box.answers)[0] for box in BallotBox.objects.all()) == [0, 4]
+
+
 def test_f8_an_unknown_answer_is_refused_until_it_is_mapped(office):
     visit = Visit(office, "teacher,section,Q1,Q2\nAda,A,5,4\nAda,A,5,4\nAda,A,5,superb")
     assert "Row 4, column “Q2” (“superb”)" in visit.step(target="five-grade").text

@@ -1,4 +1,6 @@
-"""The three forms that htmx sends again at each step."""
+"""Forms that rely on a script: three that htmx sends again at each step, and typed ratings."""
+
+from dataclasses import replace
 
 import pytest
 from django.conf import settings
@@ -6,9 +8,10 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from evaluation.scoring.models.studies import TableStudy
+from models_engine.scales import SCALES
 from surveys.campaigns.models import BallotBox
 from surveys.indicators.models import Questionnaire
-from tests.cast import Cast, work_off
+from tests.cast import LAYOUT, Cast, work_off
 
 
 @pytest.fixture
@@ -68,3 +71,20 @@ def test_a_file_chosen_once_serves_every_step(office):
     page.wait_for_url("**/jobs/*/")
     work_off()
     assert TableStudy.objects.get().rows.get(rank=1).name == "Art"
+
+
+def test_a_typed_rating_needs_a_number_or_not_applicable_before_it_can_be_confirmed(office):
+    page, cast, _sign_in = office
+    Questionnaire.objects.update(definition=replace(LAYOUT, scale=SCALES["percent"]).to_data())
+    cast.teaching.section.enrolments.create(student=cast.office)
+    cast.open()
+    page.goto(f"/rate/{cast.office.invitations.get().pk}/")
+    for question in (0, 1, 3, 4):
+        page.fill(f"[name=q{question}]", "80")
+    page.click(".confirm summary")
+    expect(page.locator("[name=q2]")).to_be_focused()
+    page.check("[name=na2]")
+    page.click(".confirm summary")
+    page.click(".confirm button")
+    expect(page.get_by_text("was counted")).to_be_visible()
+    assert list(bytes(cast.box().answers)) == [80, 80, 255, 80, 80]
