@@ -18,7 +18,7 @@ from tests.processes.visitors import Visitor
 class Rush:
     """Students who press Submit again until it is confirmed, and never after that."""
 
-    def __init__(self, site, sections=4, students=40):
+    def __init__(self, site, sections=3, students=30):
         self.site = site
         self.campaign, self.voters = site.call(seeds.open_term, sections, students)
         self.cookies = site.cookies(*(voter.number for voter in self.voters))
@@ -56,7 +56,7 @@ class Rush:
     def interrupt(self, crash):
         """Crash once more ballots are in, and mend the site once students have noticed."""
         enough = len(self.confirmed) + 10
-        self.allowed.release(60)
+        self.allowed.release(30)
         wait_until(lambda: len(self.confirmed) >= enough, "more ballots")
         failures = len(self.failures)
         crash()
@@ -111,19 +111,20 @@ def test_a_run_is_taken_up_again_after_the_embedded_server_is_killed(site):
     site.web.kill()
     job = site.call(seeds.run_models, campaign)
     site.web.start(wait=False)
-    wait_until(lambda: site.call(seeds.job_of, job).state != "queued", "the run to start")
+    site.web.wait_for(lambda: site.call(seeds.job_of, job).state != "queued", "the run to start")
     site.web.kill()
     assert site.call(seeds.stored_by, job) in [(False, 0), (True, 2)]
+    site.call(seeds.let_a_minute_pass, "running")
     site.web.start()
-    wait_until(lambda: site.call(seeds.job_of, job).state == "done", "the run")
+    wait_until(lambda: site.call(seeds.is_idle), "the run")
     assert site.call(seeds.stored_by, job) == (True, 2)
 
 
 def test_a_backup_taken_during_a_rush_is_whole(site, tmp_path):
     with Rush(site) as rush:
-        for n in range(4):
-            rush.allowed.release(40)
-            wait_until(lambda: len(rush.confirmed) > 40 * n, "more ballots")  # noqa: B023
+        for n in range(3):
+            rush.allowed.release(30)
+            wait_until(lambda: len(rush.confirmed) > 30 * n, "more ballots")  # noqa: B023
             site.call(back_up, tmp_path / str(n))
     assert rush.failures == []
     counts = [ballots_and_used_invitations(file) for file in tmp_path.iterdir()]

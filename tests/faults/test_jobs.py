@@ -47,7 +47,7 @@ def assert_students_can_submit(site):
 
 
 def assert_run_finishes_once(site, job):
-    wait_until(lambda: not site.call(seeds.job_of, job).is_unfinished, "the run to end")
+    wait_until(lambda: site.call(seeds.is_idle), "the run to end")
     assert site.call(seeds.job_of, job).state == "done"
     assert site.call(seeds.stored_by, job) == (True, 2)
 
@@ -93,7 +93,8 @@ def test_a_run_whose_worker_is_killed_shows_no_half_result_and_finishes_once(sit
         site.worker.kill()
     assert_students_can_submit(site)
     assert site.call(seeds.stored_by, job) == (False, 0)
-    site.worker.start()
+    site.worker.start(wait=False)
+    site.call(seeds.let_a_minute_pass, "running")
     assert_run_finishes_once(site, job)
     assert site.call(seeds.job_of, job).attempt == 2
 
@@ -110,6 +111,7 @@ def test_a_run_that_keeps_killing_its_process_fails_with_a_reason_and_a_retry_bu
         # As the kernel does when memory runs out: the child dies, and the worker replaces it.
         for child in subprocess.check_output(["pgrep", "-P", str(site.worker.process.pid)]).split():
             os.kill(int(child), signal.SIGKILL)
+    site.call(seeds.let_a_minute_pass, "running")
     wait_until(lambda: site.call(seeds.job_of, job).state == "failed", "the job to fail")
     assert site.call(seeds.stored_by, job) == (False, 0)
     office = site.visitor("office")
@@ -168,7 +170,6 @@ def test_without_redis_no_page_hangs_and_jobs_finish_when_it_is_back(site, fault
     site.redis.thaw()
     site.redis.start()
     assert_run_finishes_once(site, job)
-    wait_until(lambda: site.call(seeds.is_idle), "the other jobs")
     assert len(links_to(site, address)) == 1
     assert [process.poll() for process in processes] == [None, None]
 

@@ -6,7 +6,9 @@ from contextlib import closing, contextmanager, nullcontext
 import pytest
 from django.db import connection
 
+from surveys.base.models import Job
 from surveys.campaigns.ballot_box import END
+from surveys.campaigns.scrubbing import SCRUB
 from tests.processes import seeds
 from tests.processes.programs import wait_until
 
@@ -78,7 +80,26 @@ def log_left_alone(site):
         site.web.start()
 
 
+@contextmanager
+def long_transaction(site):
+    """On PostgreSQL even a writer in another database makes VACUUM keep old versions."""
+    if IS_POSTGRESQL:
+        with site.postgres.connect("postgres") as other:
+            other.cursor().execute("SELECT pg_current_xact_id()")
+            yield
+    else:
+        with closing(sqlite3.connect(site.home / "pingjiao.sqlite3")) as backup:
+            backup.execute("BEGIN")
+            backup.execute("SELECT count(*) FROM sqlite_schema").fetchall()
+            yield
+
+
+def scrub_was_put_off():
+    return Job.objects.filter(kind=SCRUB, state="queued", attempt__gt=0, attempts_left=3).exists()
+
+
 def test_a6_no_old_version_of_a_box_is_left_on_disk_after_closing(site):
+    other_campaign, others_voters = site.call(seeds.open_term, 1, 3)
     campaign, voters = site.call(seeds.open_term, 1, 12)
     # The last to sort votes first, so each old version has two neighbours that the box now parts.
     last, *others = [voters[-1], *voters[:-1]]
@@ -92,7 +113,11 @@ def test_a6_no_old_version_of_a_box_is_left_on_disk_after_closing(site):
     with nullcontext() if IS_POSTGRESQL else log_left_alone(site):
         site.call(seeds.vote, [last, *others])
         assert found(old_versions) == len(old_versions)  # the control
-    site.call(seeds.close, campaign)
+    with long_transaction(site):
+        site.call(seeds.close, campaign)
+        wait_until(lambda: site.call(scrub_was_put_off), "the scrubbing to be put off")
+        site.call(seeds.vote, others_voters)
     wait_until(lambda: site.call(seeds.is_idle), "the scrubbing")
     assert found(old_versions) == 0
     assert found([whole_box]) == 1
+    assert site.call(seeds.box_contents, other_campaign) == seeds.contents_from(others_voters)

@@ -59,12 +59,17 @@ class Program:
                     **self.options,
                 )
         if wait:
-            wait_until(self._has_started, f"{self.command} to start")
+            self.wait_for(self.is_ready, f"{self.command} to start")
         return self
 
-    def _has_started(self):
-        assert self.is_running, f"{self.command} ended:\n{self.log[-4000:]}"
-        return self.is_ready()
+    def wait_for(self, condition, what):
+        """Fails at once, with the log, if the program ends first."""
+
+        def while_running():
+            assert self.is_running, f"{self.command} ended:\n{self.log[-4000:]}"
+            return condition()
+
+        wait_until(while_running, what)
 
     def send(self, number):
         """Signal the process and all its children."""

@@ -2,8 +2,10 @@
 
 import uuid
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db import connection
+from django.utils import timezone
 
 from evaluation.scoring.models import Run, TeachingResult
 from evaluation.scoring.runs import start_run
@@ -124,7 +126,13 @@ def stored_by(job):
     return run.finished_at is not None, TeachingResult.objects.filter(analysis__run=run).count()
 
 
+def let_a_minute_pass(state="queued"):
+    """For the jobs in this state, so that the next sweep finds them quiet."""
+    Job.objects.filter(state=state).update(touched_at=timezone.now() - timedelta(minutes=1))
+
+
 def is_idle():
+    let_a_minute_pass()
     return not Job.objects.filter(state__in=Job.UNFINISHED).exists()
 
 

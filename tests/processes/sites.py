@@ -14,9 +14,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import requests
+from django.core.management import call_command
 
 from tests.processes.console import CHECKOUT, Console
-from tests.processes.programs import PATIENCE, Program, free_port
+from tests.processes.programs import PATIENCE, Program, free_port, wait_until
 from tests.processes.services import MailServer, PostgreSQL, Redis
 from tests.processes.visitors import Visitor, sign_in
 
@@ -142,8 +143,10 @@ class EmbeddedSite(Site):
 
     def _start(self):
         self.home = Path(self.env["PINGJIAO_HOME"])
-        self.web = self.add_web().start()
-        self._open_console()
+        self.web = self.add_web().start(wait=False)
+        wait_until(lambda: (self.home / "pingjiao.sqlite3-wal").exists() or self.web.log, "a start")
+        self._open_console()  # the secret is made by now
+        self.web.start()
 
 
 class ProductionSite(Site):
@@ -153,7 +156,7 @@ class ProductionSite(Site):
         self.env.setdefault("PINGJIAO_SECRET_KEY", SECRET)
         self._start_services()
         self._open_console()
-        self.run("migrate")
+        self.call(call_command, "migrate", verbosity=0, skip_checks=True)
         self.web = self.add_web()
         self.worker = self.add_command("worker", ["worker"], lambda: "Waiting" in self.worker.log)
         self.beat = self.add_command("beat", ["beat"], lambda: "Keeping" in self.beat.log)

@@ -12,6 +12,8 @@ from tests.processes.console import CHECKOUT
 from tests.processes.programs import wait_until
 from tests.processes.sites import pingjiao
 
+pytestmark = pytest.mark.sqlite  # these bring their own PostgreSQL, so one run is enough
+
 FROM_PROXY = {"Host": "pingjiao.example.edu", "X-Forwarded-Proto": "https"}
 
 
@@ -47,7 +49,6 @@ def site():
         yield site
 
 
-@pytest.mark.postgres
 def test_its_commands_make_a_site_that_scores_a_campaign_and_passes_the_check(site):
     assert site.is_healthy("postgres") and site.is_healthy("redis")
     job = site.call(seeds.run_models, site.call(seeds.closed_term))
@@ -60,7 +61,6 @@ def test_its_commands_make_a_site_that_scores_a_campaign_and_passes_the_check(si
     assert not (site.folder / "home").exists()  # nothing is kept on a local disk
 
 
-@pytest.mark.postgres
 def test_behind_a_tls_proxy_cookies_are_secure_and_plain_http_is_sent_on(site):
     visitor = site.visitor()
     page = visitor.get("/sign-in/", headers=FROM_PROXY)
@@ -72,7 +72,6 @@ def test_behind_a_tls_proxy_cookies_are_secure_and_plain_http_is_sent_on(site):
     assert visitor.get("/sign-in/", headers=FROM_PROXY | {"Host": "other.test"}).status_code == 400
 
 
-@pytest.mark.postgres
 def test_django_s_deployment_check_is_clean(site):
     done = subprocess.run(
         [sys.executable, CHECKOUT / "manage.py", "check", "--deploy"],
@@ -83,7 +82,6 @@ def test_django_s_deployment_check_is_clean(site):
     assert done.stdout + done.stderr == "System check identified no issues (0 silenced).\n"
 
 
-@pytest.mark.postgres
 def test_the_site_refuses_to_start_as_a_superuser_or_before_migrating(site):
     for url, message in [
         (site.postgres.url(role="postgres"), "postgres is a superuser"),
@@ -94,7 +92,6 @@ def test_the_site_refuses_to_start_as_a_superuser_or_before_migrating(site):
         assert message in done.stderr
 
 
-@pytest.mark.postgres
 def test_the_checks_notice_a_stopped_redis_and_a_talkative_log(site):
     site.postgres.sql("ALTER DATABASE pingjiao SET log_statement = 'mod'")
     site.redis.kill()

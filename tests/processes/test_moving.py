@@ -13,6 +13,8 @@ from tests.processes import seeds
 from tests.processes.programs import wait_until
 from tests.processes.sites import EmbeddedSite, ProductionSite
 
+pytestmark = pytest.mark.sqlite  # it brings its own PostgreSQL, so one run is enough
+
 
 def publish(job):
     """Returns each report's teacher and id."""
@@ -32,7 +34,6 @@ def read_reports(site, reports):
     return texts
 
 
-@pytest.mark.postgres
 def test_a_moved_site_gives_identical_reports_and_its_open_campaign_goes_on(tmp_path):
     file = tmp_path / "site.jsonl.gz"
     with EmbeddedSite(mail=False) as old:

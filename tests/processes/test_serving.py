@@ -1,8 +1,10 @@
 """`pingjiao serve` on the embedded default."""
 
 import re
+import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -33,6 +35,7 @@ def test_an_empty_site_offers_one_link_for_its_first_administrator(site):
     assert founder.post(link, form).status_code == 302
     assert site.visitor().get(link).status_code == 404
 
+    site.web.stop_signal = signal.SIGINT
     assert site.web.stop() == 0
     site.web.start()
     assert site.web.log.count("first administrator") == 1
@@ -49,13 +52,18 @@ def test_it_shows_no_debugging_page_and_has_no_one_click_sign_in(site):
 
 def test_mistakes_get_one_line_that_names_the_cause(site, tmp_path):
     nowhere = clean_environment(PINGJIAO_HOME=tmp_path / "typo")
-    for arguments, env, message in [
+    not_a_folder = clean_environment(PINGJIAO_HOME=site.web.log_file)
+    mistakes = [
+        (["serve", "--port", 0], site.env, "already running on"),
+        (["serve", "--port", 0], not_a_folder, "The data folder cannot be used"),
         (["serve", "--port", site.port], nowhere, "Address already in use"),
         (["backup", tmp_path / "file"], nowhere, "There is no site in"),
         (["backup", site.web.log_file], site.env, "exists already"),
         (["restore", site.web.log_file], site.env, "not a Pingjiao backup"),
-    ]:
-        done = pingjiao(*arguments, env=env, check=False)
+    ]
+    with ThreadPoolExecutor(3) as pool:
+        ends = list(pool.map(lambda one: pingjiao(*one[0], env=one[1], check=False), mistakes))
+    for done, (*_, message) in zip(ends, mistakes, strict=True):
         assert (done.returncode, done.stderr.count("\n")) == (1, 1)
         assert message in done.stderr
     assert list(tmp_path.iterdir()) == []

@@ -28,6 +28,7 @@ EXAMPLES = 6  # for each operation, of valid requests and again of invalid ones
 CHECKS = [not_a_server_error, response_schema_conformance]
 
 
+@pytest.mark.sqlite
 def test_the_schema_is_public_valid_and_complete(db):
     schema_text.cache_clear()
     GENERATOR_STATS.reset()
@@ -39,6 +40,7 @@ def test_the_schema_is_public_valid_and_complete(db):
     assert ballot["security"] == [{"browser": []}]
 
 
+@pytest.mark.sqlite
 def test_the_reference_works_under_the_csp_with_no_other_site(
     cast, browser, live_server, client_of
 ):
