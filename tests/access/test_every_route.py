@@ -1,7 +1,9 @@
 """What must hold on every route, page and API alike. `declared.py` says who may use each."""
 
 import io
+import json
 import re
+from functools import cache
 
 import lxml.html
 import pypdf
@@ -12,6 +14,7 @@ from django.http import QueryDict
 from django.urls import reverse
 from django.utils import timezone
 
+from evaluation.reports.charts import drawing
 from evaluation.site.api import callers
 from surveys.campaigns.ballot_box import Ballot
 from surveys.campaigns.casting import cast_ballot
@@ -28,6 +31,11 @@ INLINE = (
 )
 
 
+@cache
+def draw_once(spec, draw=drawing.draw):
+    return draw(json.loads(spec))
+
+
 @pytest.fixture(scope="module")
 def built_site(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock(), transaction.atomic():
@@ -38,6 +46,8 @@ def built_site(django_db_setup, django_db_blocker):
 @pytest.fixture
 def site(built_site, db, monkeypatch):
     monkeypatch.setattr(callers, "REQUESTS_A_MINUTE", 10**6)
+    # Each visit is undone, and with it the site's own store of charts.
+    monkeypatch.setattr(drawing, "draw", lambda spec: draw_once(json.dumps(spec)))
     return built_site
 
 
