@@ -9,7 +9,11 @@ from django.utils.module_loading import import_string
 
 
 def _configuration() -> dict[str, Any]:
-    redis = {"socket_timeout": 3, "socket_connect_timeout": 1, "socket_keepalive": True}
+    redis: dict[str, float] = {
+        "socket_timeout": 3,
+        "socket_connect_timeout": 1,
+        "socket_keepalive": True,
+    }
     return {
         "broker_url": settings.REDIS_URL or "memory://localhost/",
         "broker_transport_options": redis if settings.REDIS_URL else {"polling_interval": 0.05},
