@@ -6,9 +6,11 @@ from typing import NoReturn
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, close_old_connections
+from django.utils import translation
 from django.utils.module_loading import import_string
 
 from evaluation.site.wiring import SWEEP_STEPS
+from surveys.base.campus import campus
 
 logger = logging.getLogger(__name__)
 
@@ -17,7 +19,8 @@ def sweep(*more_steps: str) -> None:
     for step in (*SWEEP_STEPS, *more_steps):
         try:
             close_old_connections()
-            import_string(step)()
+            with translation.override(campus().language):  # for the titles of its jobs
+                import_string(step)()
         except (OperationalError, InterfaceError) as error:
             logger.warning("%s waits for the database: %s", step, str(error).partition("\n")[0])
         except Exception:

@@ -2,9 +2,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from evaluation.site.serving import sweep
 from evaluation.site.wiring import SWEEP_STEPS
 from surveys.base.audit import record
-from surveys.base.campus import campus
+from surveys.base.campus import campus, describe_campus
 from surveys.base.models import Job, Mail
 from surveys.campaigns.scrubbing import SCRUB, retry_failed_scrubs
 from tests.cast import make_person
@@ -66,6 +67,14 @@ def test_the_sweep_retries_a_failed_scrub_after_a_pause(db):
     states = Job.objects.order_by("pk").values_list("state", "attempts_left")
     assert list(states) == [("queued", 3), ("failed", 0)]
     assert "surveys.campaigns.scrubbing.retry_failed_scrubs" in SWEEP_STEPS
+
+
+def test_the_sweep_names_its_jobs_in_the_campus_language(db, monkeypatch):
+    describe_campus("Example", "Asia/Shanghai", "zh-hans")
+    monkeypatch.setattr(sweep, "SWEEP_STEPS", [])
+    monkeypatch.setattr(sweep, "close_old_connections", lambda: None)  # the test's transaction
+    sweep.sweep("surveys.campaigns.scrubbing.scrub_soon")
+    assert not Job.objects.get().title.isascii()
 
 
 def test_the_office_sets_the_campus_time_zone(cast, client_of):
