@@ -2,7 +2,7 @@
 
 from surveys.campaigns.models import Campaign
 from tests.benchmarks import universities as u
-from tests.benchmarks.measuring import job_figures, production_site, row, table, timed
+from tests.benchmarks.measuring import job_figures, posted, production_site, row, table, timed
 from tests.benchmarks.routes import time_routes
 from tests.benchmarks.rushes import rating_requests, submit_all
 from tests.processes import seeds
@@ -30,11 +30,13 @@ def main():
         job(site, "Open the campaign", u.opening, last)
         site.call(u.fill_boxes, last, u.LARGE.turnout)
         job(site, "Export who has finished", u.completion_export, last)
-        closing = timed(site.visitor("office").post, f"/campaigns/{last}/close/")
+        closing = timed(posted, site, f"/campaigns/{last}/close/")
         row("Close the campaign", f"{closing:.1f} s", "")
         job(site, "Run all four models", seeds.run_models, last)
         site.call(u.publish, last)
         job(site, "Export results to Excel", u.results_export, last)
+        summary = f"/results/{site.call(u.latest_run, last).pk}/summary/"
+        row("The term's summary PDF", f"{timed(posted, site, summary):.1f} s", "")
 
         current = site.call(u.add_draft_campaign, 0)
         job_figures(site, u.opening, current)

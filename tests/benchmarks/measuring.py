@@ -37,6 +37,10 @@ def timed(function, *arguments, **keywords):
     return time.perf_counter() - started
 
 
+def posted(site, path):
+    assert site.visitor("office").post(path).ok, path
+
+
 def median_ms(visitor, path, turns=30):
     """Over HTTP, after one request that warms the caches."""
     assert visitor.get(path).ok, path

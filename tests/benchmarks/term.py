@@ -11,6 +11,7 @@ from tests.benchmarks.load import send_all
 from tests.benchmarks.measuring import (
     job_figures,
     median_ms,
+    posted,
     production_site,
     row,
     table,
@@ -65,13 +66,13 @@ def students_rate(site):
 
 def office_works(site, campaign):
     page(site, "Office's term overview", "office", "/overview/", 150, 15)
-    closing = timed(site.visitor("office").post, f"/campaigns/{campaign}/close/")
+    closing = timed(posted, site, f"/campaigns/{campaign}/close/")
     seconds("Close the term", closing, 2)
     first_run = job_figures(site, seeds.run_models, campaign)[0]
     seconds("Score the term with all four models", first_run, 4)
     site.call(u.publish, campaign)
     workbook = f"/results/{site.call(u.latest_run, campaign).pk}/workbook/"
-    seconds("Export results to Excel", median_ms(site.visitor("office"), workbook, 3) / 1000, 2)
+    seconds("Export results to Excel", timed(posted, site, workbook), 2)
     page(site, "Teacher's report", "teacher", site.call(own_report, campaign), 15, 10)
     checking = job_figures(site, u.roster_check, site.call(u.roster_file, campaign))[0]
     importing = job_figures(site, u.roster_import)[0]
