@@ -1,11 +1,14 @@
 """Tags and filters that every template has without `{% load %}`."""
 
+import re
 import zlib
 from functools import cache
 from pathlib import Path
 
 from django import template
-from django.template import RequestContext
+from django.template import Context, Node, RequestContext
+from django.template.base import Parser, Token
+from django.templatetags.i18n import do_translate
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
@@ -16,6 +19,31 @@ from models_engine.scales import Wording
 
 register = template.Library()
 register.filter("moment", formats.moment)
+
+
+class FixedWords(Node):
+    """Words that depend on the language alone, so they are rendered once for each."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.rendered: dict[tuple[str, bool], str] = {}
+
+    def render(self, context: Context) -> str:
+        key = get_language(), context.autoescape
+        if key not in self.rendered:
+            self.rendered[key] = self.node.render(context)
+        return self.rendered[key]
+
+
+@register.tag
+def translate(parser: Parser, token: Token) -> Node:
+    """Django's tag, but quicker on a bare string, of which a page has dozens."""
+    node = do_translate(parser, token)
+    return (
+        FixedWords(node)
+        if re.fullmatch(r"""translate ("[^"]*"|'[^']*')""", token.contents)
+        else node
+    )
 
 
 @register.simple_tag

@@ -8,6 +8,8 @@ handler400 = failures.bad_request
 handler500 = failures.server_error
 
 urlpatterns = [
+    # First, because addresses are tried in order and nearly every request is a student's.
+    path("rate/", include("surveys.campaigns.student.urls")),
     path("", home.home, name="home"),
     path("healthz", healthz, name="healthz"),
     path("language/", home.switch_language, name="language"),
@@ -23,7 +25,6 @@ urlpatterns = [
     path("demo/sign-in/", sign_in_as, name="demo-sign-in"),
     path("system/api/", include("evaluation.site.api.pages")),
     path("api/v1/", include("evaluation.site.api.urls")),
-    path("rate/", include("surveys.campaigns.student.urls")),
     path("", include("surveys.roster.sign_in.urls")),
     path("", include("surveys.roster.urls")),
     path("", include("surveys.indicators.urls")),

@@ -7,6 +7,7 @@ from django.views.decorators.debug import sensitive_variables
 
 from models_engine.scales import MISSING
 from surveys.base.errors import Refused
+from surveys.base.prepared import run_prepared
 from surveys.campaigns.ballot_box import Ballot, with_answers, with_comments
 from surveys.campaigns.models import BallotBox, Invitation
 from surveys.campaigns.windows import is_within, stored_time, taking_ballots
@@ -55,33 +56,31 @@ def check_ballot(layout: Layout, ballot: Ballot) -> None:
 def cast_ballot(invitation_id: int, student_id: int, ballot: Ballot) -> None:
     """Spend the student's invitation and put the ballot in its box, or do neither."""
     has_comments = any(ballot.comments)
-    # Plain SQL: others wait while the box is locked, and building queries is most of that time.
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(
+    with transaction.atomic():
+        spent = run_prepared(
             "UPDATE campaigns_invitation SET state = 'used'"
             " WHERE id = %s AND student_id = %s AND state = 'open' RETURNING box_id",
             [invitation_id, student_id],
         )
-        spent = cursor.fetchone()
-        if spent is None:
+        if not spent:
             raise _why_not_open(invitation_id, student_id)
-        cursor.execute(
+        [(box_id,)] = spent
+        [(sealed, opens_at, closes_at, questionnaire_id, answers, comments)] = run_prepared(
             "SELECT sealed, opens_at, closes_at, questionnaire_id, answers,"
             f" {'comments' if has_comments else 'NULL'}"
             f" FROM campaigns_ballotbox WHERE id = %s {_lock()}",
-            spent,
+            [box_id],
         )
-        sealed, opens_at, closes_at, questionnaire_id, answers, comments = cursor.fetchone()
         if sealed or not is_within(stored_time(opens_at), stored_time(closes_at)):
             raise NotTakingBallots
         check_ballot(frozen_layout(questionnaire_id), ballot)
-        cursor.execute(
+        run_prepared(
             "UPDATE campaigns_ballotbox SET ballots = ballots + 1, answers = %s,"
             " comments = COALESCE(%s, comments) WHERE id = %s",
             [
                 with_answers(bytes(answers), ballot.answers),
                 with_comments(comments, enumerate(ballot.comments)) if has_comments else None,
-                spent[0],
+                box_id,
             ],
         )
 

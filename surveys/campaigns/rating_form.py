@@ -29,11 +29,12 @@ class RatingForm:
         offered = {name: code for code, name in enumerate(_values(layout))}
         if layout.allows_not_applicable:
             offered["na"] = MISSING
+        given = {name: values[-1] for name, values in post.lists()}  # quicker on missing names
         codes = [
-            offered.get(post.get(f"na{n}") or post.get(f"q{n}", "").strip())
+            offered.get(given.get(f"na{n}") or given.get(f"q{n}", "").strip())
             for n in range(len(layout.questions))
         ]
-        comments = [plain_text(post.get(f"c{n}", "")) for n in range(len(layout.prompts))]
+        comments = [plain_text(given.get(f"c{n}", "")) for n in range(len(layout.prompts))]
         return cls(layout, codes, comments)
 
     def ballot(self) -> Ballot:

@@ -49,7 +49,7 @@ def main():
             row(work, f"{submit_all(site, site.call(rating_requests, *arguments)[1]):.0f}/s", "")
         job(site, "Check a roster", u.roster_check, site.call(u.roster_file, last))
         job(site, "Import it", u.roster_import)
-        job(site, "Every report as PDF, in one ZIP", u.reports_archive, last)
+        job(site, "One of 24 departments' reports as PDFs, in a ZIP", u.reports_archive, last)
         backing_up = timed(site.run, "backup", site.folder / "backup")
         row("`pingjiao backup`", f"{backing_up:.1f} s", "")
         row("`pingjiao check`", f"{timed(site.run, 'check', check=False):.1f} s", "")

@@ -1,6 +1,7 @@
 """Concurrent HTTP clients, light enough to share two cores with the server. Loopback only."""
 
-import asyncio
+import selectors
+import socket
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -16,7 +17,6 @@ class Load:
     per_second: float
     statuses: Counter
     largest_kb: float
-    slowest_ms: float
 
 
 def request(path, session, form=None):
@@ -30,23 +30,28 @@ def request(path, session, form=None):
 
 
 def send_all(port, requests, clients=8):
-    """Send each request once, over a connection of its own."""
+    """Send each request once, over a connection of its own, `clients` at a time."""
     waiting, replies = iter(requests), []
+    selector, started = selectors.DefaultSelector(), time.perf_counter()
 
-    async def client():
-        for message in waiting:
-            started = time.perf_counter()
-            reader, writer = await asyncio.open_connection("127.0.0.1", port)
-            writer.write(message)
-            reply = await reader.read()
-            writer.close()
-            replies.append((int(reply[9:12] or 0), len(reply), time.perf_counter() - started))
+    def send_next():
+        if message := next(waiting, None):
+            connection = socket.socket()
+            connection.connect(("127.0.0.1", port))
+            connection.sendall(message)
+            selector.register(connection, selectors.EVENT_READ, bytearray())
 
-    async def crowd():
-        await asyncio.wait_for(asyncio.gather(*(client() for _ in range(clients))), LONGEST_SECONDS)
-
-    started = time.perf_counter()
-    asyncio.run(crowd())
+    for _ in range(clients):
+        send_next()
+    while selector.get_map():
+        assert time.perf_counter() - started < LONGEST_SECONDS
+        for key, _ in selector.select(1):
+            if part := key.fileobj.recv(65536):
+                key.data.extend(part)
+                continue
+            selector.unregister(key.fileobj).fileobj.close()
+            replies.append((int(key.data[9:12] or 0), len(key.data)))
+            send_next()
     seconds = time.perf_counter() - started
-    statuses, sizes, waits = zip(*replies, strict=True)
-    return Load(len(replies) / seconds, Counter(statuses), max(sizes) / 1000, max(waits) * 1000)
+    statuses, sizes = zip(*replies, strict=True)
+    return Load(len(replies) / seconds, Counter(statuses), max(sizes) / 1000)

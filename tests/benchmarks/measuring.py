@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from tests.benchmarks.load import request, send_all
 from tests.processes import seeds
 from tests.processes.programs import wait_until
 from tests.processes.sites import ProductionSite
@@ -41,10 +42,12 @@ def posted(site, path):
     assert site.visitor("office").post(path).ok, path
 
 
-def median_ms(visitor, path, turns=30):
-    """Over HTTP, after one request that warms the caches."""
-    assert visitor.get(path).ok, path
-    return 1000 * statistics.median(timed(visitor.get, path) for _ in range(turns))
+def median_ms(site, number, path, turns=50):
+    """One client's wait, over HTTP, for this person's page."""
+    message = request(path, site.cookies(number)[number]["sessionid"])
+    loads = [send_all(site.port, [message]) for _ in range(turns)]
+    assert all(load.statuses == {200: 1} for load in loads), path
+    return 1000 / statistics.median(load.per_second for load in loads)
 
 
 def wait_until_idle(site):

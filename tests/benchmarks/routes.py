@@ -99,7 +99,7 @@ def time_routes(site):
         assert reply.status_code < 500, path
         if reply.status_code == 200:
             is_file = "Content-Disposition" in reply.headers
-            ms = median_ms(visitors[role], path, 1 if is_file else 3)
+            ms = median_ms(site, role, path, 1 if is_file else 3)
             figures = (ms, name, role, path, *site.call(queries_and_kb, role, path))
             (files if is_file else pages).append(figures)
     pages.sort(reverse=True)

@@ -14,7 +14,7 @@ from tests.processes import seeds
 def add_sealed_boxes(times):
     """Boxes of about 30 ballots with no invitations, as an import leaves them."""
     teachers, sections = times * u.LARGE.teachers, times * u.LARGE.sections
-    few_students = {"students": 10, "class_size": 1, "largest_class": 1}
+    few_students = {"students": 10, "class_size": 1, "large_classes": (1,)}
     u.found_university(replace(u.LARGE, teachers=teachers, sections=sections, **few_students))
     campaign, lectures = u.story.draft_campaign(0), u.story.lectures
     layout, raters = lectures.layout, u.story.raters

@@ -1,5 +1,7 @@
 """One term of 2,000 teachings, against the targets: five times the best open-source peer."""
 
+import statistics
+
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -46,7 +48,7 @@ def seconds(work, figure, target):
 
 
 def page(site, work, number, path, most_ms, most_queries):
-    ms = median_ms(site.visitor(number), path)
+    ms = median_ms(site, number, path)
     queries, kb = site.call(queries_and_kb, number, path)
     figures = f"{ms:.1f} ms, {queries} queries, {kb:.0f} KB"
     is_met = ms <= most_ms and queries <= most_queries and kb <= 200
@@ -54,9 +56,10 @@ def page(site, work, number, path, most_ms, most_queries):
 
 
 def students_rate(site):
-    opening, one_class = site.call(rating_requests, 150, 0.3, 150)
-    send_all(site.port, opening)  # warms both processes
-    rate("Submit, all into one class of 150", submit_all(site, one_class), 300)
+    for warming in site.call(rating_requests, 50, 0.3, 50):
+        send_all(site.port, warming)
+    classes = [submit_all(site, site.call(rating_requests, 150, 0.3, 150)[1]) for _ in range(5)]
+    rate("Submit, all into one class of 150 (median of five)", statistics.median(classes), 300)
     opening, spread = site.call(rating_requests, 4000, 0.3)
     opened = send_all(site.port, opening)
     assert opened.statuses == {200: len(opening)}

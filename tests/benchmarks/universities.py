@@ -24,7 +24,9 @@ from surveys.roster.models import Enrolment, Person
 from tests.csv_files import write_csv
 
 #: About 2,000 teachings, 10,000 students, 50,000 enrolments and 31,000 ballots.
-MIDDLE = Size(24, 700, 10_000, 1920, 26, 150, turnout=0.6, comment_share=0.15, laboratory_every=0)
+MIDDLE = Size(
+    24, 700, 10_000, 1920, 25, (150,) * 5, turnout=0.6, comment_share=0.15, laboratory_every=0
+)
 #: About 10,000 teachings, 30,000 students and 300,000 ballots, with one section of 3,000.
 LARGE = replace(
     MIDDLE,
@@ -32,7 +34,7 @@ LARGE = replace(
     students=30_000,
     sections=9600,
     class_size=38,
-    largest_class=3000,
+    large_classes=(3000,),
     turnout=0.78,
 )
 
@@ -106,7 +108,8 @@ def results_export(campaign):
 
 
 def reports_archive(campaign):
-    return start_archive(latest_run(campaign), office(), None, "en").pk
+    department = story.university.departments[0]
+    return start_archive(latest_run(campaign), office(), department, "en").pk
 
 
 def roster_file(campaign):

@@ -17,7 +17,7 @@ class Size:
     students: int = 900
     sections: int = 192
     class_size: int = 32  # on average
-    largest_class: int = 150
+    large_classes: tuple[int, ...] = (150,)
     turnout: float = 0.78
     comment_share: float = 0.06
     laboratory_every: int = 4  # of a department's sections; 0 for none
@@ -102,7 +102,7 @@ class University:
 
     def _enrolments(self, sections: list[Section]) -> list[tuple[int, int]]:
         sizes = self.random.gamma(6, self.size.class_size / 6, len(sections)).astype(int) + 1
-        sizes[1] = self.size.largest_class
+        sizes[1 : 1 + len(self.size.large_classes)] = self.size.large_classes
         sizes[11::37] = 4  # seminars too small for a result
         others = np.array(self.students[1:])
         rows = [(section.pk, self.students[0]) for section in sections[:5]]
