@@ -24,6 +24,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+#: These tests use no database, so the default one's run is enough.
+WITHOUT_DATABASE = ("tests/models_engine/", "/base/sheets/", "/ratings_file/", "/test_analyze")
+
 
 def pytest_configure():
     compile_catalogues()
@@ -32,6 +35,9 @@ def pytest_configure():
 def pytest_collection_modifyitems(config, items):
     """Leave out the tests that are marked for the other database."""
     other = "sqlite" if connection.vendor == "postgresql" else "postgres"
+    for item in items:
+        if any(folder in item.path.as_posix() for folder in WITHOUT_DATABASE):
+            item.add_marker("sqlite")
     left_out = [item for item in items if item.get_closest_marker(other)]
     config.hook.pytest_deselected(items=left_out)
     items[:] = [item for item in items if not item.get_closest_marker(other)]
@@ -46,8 +52,9 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(autouse=True)
-def _fresh_process_state():
+def _fresh_process_state(monkeypatch):
     """Ids are reused from test to test, so what is cached by id must go."""
+    monkeypatch.setattr("surveys.base.campus.FRESH_SECONDS", 10**9)  # or query counts would vary
     yield
     for cached in (_campus_during, frozen_layout, _blank_questions):
         cached.cache_clear()

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from evaluation.site.tags import address
 from surveys.base.campus import campus
+from surveys.base.prepared import run_prepared
 from surveys.roster.models import Person, Role
 
 
@@ -35,12 +36,16 @@ MENU = (
     Entry(_("People"), "people", (Role.OFFICE, Role.ADMIN)),
     Entry(_("System"), "jobs", (Role.OFFICE, Role.ADMIN)),
 )
+OPEN_PANEL = (
+    "SELECT 1 FROM scoring_expert expert JOIN scoring_panel panel ON panel.id = expert.panel_id"
+    " WHERE expert.person_id = %s AND NOT panel.closed LIMIT 1"
+)
 
 
 def menu_of(person: Person) -> list[tuple[str | Promise, str]]:
     menu = [(entry.label, address(entry.route)) for entry in MENU if person.has_role(*entry.roles)]
     # Not asked of those who are only students, whose pages must take a whole campus at once.
-    if person.roles != [Role.STUDENT] and person.expertise.filter(panel__closed=False).exists():
+    if person.roles != [Role.STUDENT] and run_prepared(OPEN_PANEL, [person.pk]):
         menu.append((_("Expert weighting"), address("my-judgements")))
     return menu
 

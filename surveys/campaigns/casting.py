@@ -10,7 +10,7 @@ from surveys.base.errors import Refused
 from surveys.base.prepared import run_prepared
 from surveys.campaigns.ballot_box import Ballot, with_answers, with_comments
 from surveys.campaigns.models import BallotBox, Invitation
-from surveys.campaigns.windows import is_within, stored_time, taking_ballots
+from surveys.campaigns.windows import is_within, taking_ballots
 from surveys.indicators.layout import Layout
 from surveys.indicators.models import frozen_layout
 
@@ -71,7 +71,7 @@ def cast_ballot(invitation_id: int, student_id: int, ballot: Ballot) -> None:
             f" FROM campaigns_ballotbox WHERE id = %s {_lock()}",
             [box_id],
         )
-        if sealed or not is_within(stored_time(opens_at), stored_time(closes_at)):
+        if sealed or not is_within(opens_at, closes_at):
             raise NotTakingBallots
         check_ballot(frozen_layout(questionnaire_id), ballot)
         run_prepared(

@@ -1,16 +1,11 @@
 """When ballots are taken. A deadline of 23:59 lasts until midnight."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q
 from django.utils import timezone
 
 LAST_MINUTE = timedelta(minutes=1)
-
-
-def stored_time(value: datetime) -> datetime:
-    """A time read with plain SQL: in UTC, but SQLite does not say so."""
-    return value.replace(tzinfo=UTC)
 
 
 def is_over(closes_at: datetime) -> bool:

@@ -13,11 +13,11 @@ from evaluation.reports.teacher import voices
 from evaluation.reports.teacher.comparison import Unit, line_of, references_for
 from evaluation.reports.teacher.figures import figures_of
 from evaluation.reports.teacher.history import Past, histories_of, leading_up_to, trend_of
-from evaluation.reports.teacher.plain_sql import fetch
 from evaluation.reports.teacher.report import Report, Version
 from evaluation.reports.visibility import may_see_university_mean, reports_visible_to
 from evaluation.scoring.models import TeachingResult
 from surveys.base.audit import record
+from surveys.base.prepared import planned_once, run_prepared
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Person
 
@@ -38,8 +38,8 @@ MEANS = """
         mean.score, CAST(mean.item_means AS text), CAST(mean.group_scores AS text)
     FROM scoring_departmentresult mean
     LEFT JOIN roster_department department ON department.id = mean.department_id
-    WHERE mean.analysis_id IN ({analyses})
-        AND (mean.department_id IN ({departments}) OR mean.department_id IS NULL)
+    WHERE mean.analysis_id IN %s
+        AND (mean.department_id IN %s OR mean.department_id IS NULL)
 """
 
 
@@ -52,9 +52,16 @@ def readable_results(viewer: Person) -> QuerySet[TeachingResult]:
     )
 
 
+def readable_result(viewer: Person, result_id: int) -> TeachingResult:
+    """Or 404."""
+    results = readable_results(viewer)
+    with planned_once():
+        return get_object_or_404(results, pk=result_id)
+
+
 def read_report(result_id: int, viewer: Person) -> Report:
     """One report, or 404. Reading another person's goes in the audit trail."""
-    return report_on(get_object_or_404(readable_results(viewer), pk=result_id), viewer)
+    return report_on(readable_result(viewer, result_id), viewer)
 
 
 def report_on(result: TeachingResult, viewer: Person, *, exported: bool = False) -> Report:
@@ -142,12 +149,12 @@ def _references(
         }
         for result in scored
     }
-    parents = dict(fetch("SELECT id, parent_id FROM roster_department"))
+    parents = dict(run_prepared("SELECT id, parent_id FROM roster_department"))
     departments = set().union(*taught_in.values())
     needed = {unit for own in departments for unit in line_of(own, parents) if unit}
     analyses = {result.analysis_id for result in scored}
     units: dict[int, dict[int | None, Unit]] = defaultdict(dict)
-    for analysis, *facts, items, groups in fetch(MEANS, analyses=analyses, departments=needed):
+    for analysis, *facts, items, groups in run_prepared(MEANS, [[*analyses], [*needed]]):
         unit = Unit._make([*facts, orjson.loads(items), orjson.loads(groups)])
         units[analysis][unit.department] = unit
     chosen = {

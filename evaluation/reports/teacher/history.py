@@ -9,8 +9,8 @@ from typing import NamedTuple
 from django.utils import timezone
 
 import models_engine as engine
-from evaluation.reports.teacher.plain_sql import fetch
 from evaluation.reports.teacher.report import TrendPoint
+from surveys.base.prepared import run_prepared
 from surveys.indicators.models import frozen_layout
 
 HISTORY = """
@@ -30,8 +30,8 @@ HISTORY = """
     LEFT JOIN reports_publication publication ON publication.run_id = run.id
     LEFT JOIN reports_reply reply
         ON reply.campaign_id = campaign.id AND reply.teaching_id = result.teaching_id
-    WHERE result.teacher_id IN ({teachers})
-        AND (publication.id IS NOT NULL OR analysis.id IN ({also}))
+    WHERE result.teacher_id IN %s
+        AND (publication.id IS NOT NULL OR analysis.id IN %s)
 """
 
 
@@ -69,7 +69,7 @@ class Past(NamedTuple):
 def histories_of(teachers: Collection[int], also: Collection[int] = ()) -> dict[int, list[Past]]:
     """Every released version of these teachers' results, and those in the analyses `also`."""
     histories = defaultdict(list)
-    for past in map(Past._make, fetch(HISTORY, teachers=teachers, also=also)):
+    for past in map(Past._make, run_prepared(HISTORY, [[*teachers], [*also]])):
         if past.is_released or past.analysis in also:
             histories[past.teacher].append(past)
     for history in histories.values():

@@ -18,7 +18,7 @@ from evaluation.reports.markup import document_html
 from evaluation.reports.models import Appeal
 from evaluation.reports.names import grade_name
 from evaluation.reports.replies import LONGEST_TEXT, write_reply
-from evaluation.reports.teacher.building import readable_results, report_on
+from evaluation.reports.teacher.building import readable_result, readable_results, report_on
 from evaluation.reports.teacher.document import document_pdf, report_document
 from evaluation.reports.teacher.dossier import current_results, read_dossier
 from evaluation.scoring.models import TeachingResult
@@ -43,7 +43,7 @@ def my_reports(request: SignedInRequest) -> HttpResponse:
 
 @allow(*READERS)
 def report_page(request: SignedInRequest, result_id: int) -> HttpResponse:
-    return _report_page(request, get_object_or_404(readable_results(request.user), pk=result_id))
+    return _report_page(request, readable_result(request.user, result_id))
 
 
 def _report_page(request: SignedInRequest, result: TeachingResult, **typed: Any) -> HttpResponse:
@@ -102,7 +102,7 @@ def _respond(
 
 @allow(*READERS)
 def report_pdf(request: SignedInRequest, result_id: int) -> HttpResponseBase:
-    result = get_object_or_404(readable_results(request.user), pk=result_id)
+    result = readable_result(request.user, result_id)
 
     def build() -> Document:
         return report_document(report_on(result, request.user, exported=True))

@@ -7,28 +7,28 @@ import orjson
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from evaluation.reports.teacher.plain_sql import fetch
 from evaluation.reports.teacher.report import NamedRating, Remark
 from evaluation.scoring.models import Run
 from evaluation.scoring.wording import rater_names
 from models_engine.scales import MISSING, Scale
+from surveys.base.prepared import run_prepared
 from surveys.indicators.models import frozen_layout
 from surveys.roster.models import Person
 
 RELEASED = """
     SELECT box.teaching_id, box.questionnaire_id, comment.prompt, comment.text, comment.redacted
     FROM campaigns_comment comment JOIN campaigns_ballotbox box ON box.id = comment.box_id
-    WHERE box.campaign_id = {campaign} AND box.teaching_id IN ({teachings})
+    WHERE box.campaign_id = %s AND box.teaching_id IN %s
         AND comment.state = 'released'
         AND box.teaching_id NOT IN (  -- not even in a version from before the voiding
-            SELECT teaching_id FROM scoring_voiding WHERE campaign_id = {campaign})
+            SELECT teaching_id FROM scoring_voiding WHERE campaign_id = %s)
     ORDER BY comment.prompt, comment.id
 """
 GIVEN = """
     SELECT given.teaching_id, given.questionnaire_id, given."group", given.submitted_at,
         given.answers, CAST(given.comments AS text), rater.name, rater.number, rater.is_erased
     FROM campaigns_assignment given JOIN roster_person rater ON rater.id = given.rater_id
-    WHERE given.campaign_id = {campaign} AND given.teaching_id IN ({teachings})
+    WHERE given.campaign_id = %s AND given.teaching_id IN %s
         AND given.submitted_at IS NOT NULL
     ORDER BY given."group" DESC, given.submitted_at, given.id
 """
@@ -36,7 +36,7 @@ GIVEN = """
 
 def released_comments(run: Run, teachings: Collection[int]) -> dict[int, list[Remark]]:
     remarks, language = defaultdict(list), get_language()
-    rows = fetch(RELEASED, campaign=[run.campaign_id], teachings=teachings)
+    rows = run_prepared(RELEASED, [run.campaign_id, [*teachings], run.campaign_id])
     for teaching, questionnaire, prompt, text, redacted in rows:
         asked = frozen_layout(questionnaire).prompts[prompt].pick(language)
         remarks[teaching].append(Remark(asked, redacted or text, bool(redacted)))
@@ -46,7 +46,7 @@ def released_comments(run: Run, teachings: Collection[int]) -> dict[int, list[Re
 def named_ratings(run: Run, teachings: Collection[int]) -> dict[int, list[NamedRating]]:
     """Those that the run knew of, so that a published report gains none."""
     ratings, language = defaultdict(list), get_language()
-    rows = fetch(GIVEN, campaign=[run.campaign_id], teachings=teachings)
+    rows = run_prepared(GIVEN, [run.campaign_id, [*teachings]])
     for teaching, questionnaire, group, at, codes, texts, name, number, is_erased in rows:
         if at > run.created_at:
             continue

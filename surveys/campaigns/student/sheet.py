@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.utils.crypto import salted_hmac
 
 from surveys.base.prepared import run_prepared
-from surveys.campaigns.windows import is_within, stored_time
+from surveys.campaigns.windows import is_within
 
 
 class Sheet(NamedTuple):
@@ -43,7 +43,7 @@ def find_sheet(invitation_id: int) -> Sheet | None:
     if not rows:
         return None
     student, state, questionnaire, sealed, opens_at, closes_at, *words = rows[0]
-    taking = not sealed and is_within(stored_time(opens_at), stored_time(closes_at))
+    taking = not sealed and is_within(opens_at, closes_at)
     return Sheet(invitation_id, student, state, questionnaire, taking, *words)
 
 
@@ -56,4 +56,4 @@ def left_to_rate(student_id: int) -> list[int]:
         " ORDER BY b.closes_at, i.id",
         [student_id],
     )
-    return [pk for pk, opens, closes in rows if is_within(stored_time(opens), stored_time(closes))]
+    return [pk for pk, opens, closes in rows if is_within(opens, closes)]

@@ -1,6 +1,5 @@
 import pytest
 from django.db import OperationalError, connection
-from django.test.utils import CaptureQueriesContext
 
 from evaluation.site.logs import DiscreetFormatter
 from surveys.campaigns import casting
@@ -38,9 +37,14 @@ def test_a_student_lists_reads_and_rates_once(cast, student):
 
 
 def test_a_ballot_writes_to_its_invitation_and_box_and_nowhere_else(cast, student):
-    with CaptureQueriesContext(connection) as queries:
+    words = []
+
+    def note(execute, sql, *rest):
+        words.append(sql.split())
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
         submit(cast, student)
-    words = [query["sql"].split() for query in queries]
     written = [sql[:2] for sql in words if sql[0] in ("INSERT", "UPDATE", "DELETE")]
     assert written == [["UPDATE", "campaigns_invitation"], ["UPDATE", "campaigns_ballotbox"]]
 

@@ -32,12 +32,13 @@ def test_the_list_is_searched_filtered_and_sorted(cast, client_of):
 
 def test_the_list_takes_the_same_queries_however_long(cast, client_of):
     client, counts = client_of(cast.admin), []
+    client.get("/people/")
     for code in ("MA102-01", "MA103-01"):
         cast.add_teaching(code, cast.teacher, students=20)
         with CaptureQueriesContext(connection) as queries:
             client.get("/people/")
-        counts.append(sum("roster_" in query["sql"] for query in queries))
-    assert counts == [4, 4]
+        counts.append(len(queries))
+    assert counts == [6, 6]
 
 
 def test_only_the_office_and_administrators_see_people(cast, client_of):
