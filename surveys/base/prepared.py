@@ -61,7 +61,9 @@ def _in_two_steps(sql: str) -> tuple[str, str]:
     name, count = "s" + hashlib.sha256(sql.encode()).hexdigest()[:16], sql.count("%s")
     numbered = sql.replace("IN %s", "= ANY(%s)") % tuple(f"${n + 1}" for n in range(count))
     arguments = f"({', '.join(['%s'] * count)})" if count else ""
-    return f"PREPARE {name} AS {numbered}", f"EXECUTE {name}{arguments}"
+    # Left to choose, PostgreSQL plans afresh each time that a parameter is a list.
+    preparing = f"SET plan_cache_mode = force_generic_plan; PREPARE {name} AS {numbered}"
+    return preparing, f"EXECUTE {name}{arguments}"
 
 
 def _in_utc(value: Any) -> Any:

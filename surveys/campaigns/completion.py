@@ -14,6 +14,7 @@ from surveys.base.audit import record
 from surveys.base.errors import Refused
 from surveys.base.jobs import start_job
 from surveys.base.models import Job, StoredFile
+from surveys.base.narrowing import among
 from surveys.base.sheets import Sheet, write_workbook
 from surveys.campaigns.models import Campaign, Invitation
 from surveys.roster.models import Enrolment, Person, Section
@@ -37,7 +38,7 @@ class Completion:
         own_boxes = campaign.boxes.filter(teaching__section__in=sections)
         boxes = campaign.boxes.exclude(pk__in=list(own_boxes.values_list("pk", flat=True)))
         self._own = Enrolment.objects.filter(section__in=[*sections, *merged]).values("student")
-        self._invitations = Invitation.objects.filter(box__in=boxes)
+        self._invitations = Invitation.objects.filter(among("box", boxes))
         self._people = Person.objects.all() if viewer.is_office else Person.objects.none()
 
     def students(self, finished: bool | None = None) -> QuerySet[Person]:

@@ -67,7 +67,8 @@ def tasks_of(rater: Person, box_id: int | None = None) -> list[Task]:
     teachings.update(rater.teachings.values_list("pk", flat=True))
     boxes = (
         BallotBox.objects.filter(STILL_RATED, teaching__in=teachings)
-        .select_related("campaign", "teaching__teacher", "teaching__section")
+        .select_related("teaching__teacher", "teaching__section")
+        .prefetch_related("campaign")
         .order_by("-campaign__closes_at", "teaching__section__course_name", "pk")
     )
     if box_id is not None:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from surveys.base.narrowing import among
 from surveys.campaigns.findings import MOST_EXAMPLES, Finding
 from surveys.campaigns.models import Campaign
 from surveys.roster.models import Department, Enrolment, Person, Section
@@ -52,8 +53,13 @@ def check_sections(campaign: Campaign) -> Iterator[Finding]:
         yield _about_sections(campaign, message, ids)
 
 
+def _enrolments(term_id: int) -> QuerySet[Enrolment]:
+    sections = Section.objects.filter(term=term_id, left_out=False)
+    return Enrolment.objects.filter(among("section", sections))
+
+
 def _class_sizes(term_id: int) -> dict[int, int]:
-    enrolments = Enrolment.objects.filter(section__term=term_id, section__left_out=False)
+    enrolments = _enrolments(term_id)
     sizes = Counter(dict(enrolments.values_list("section").annotate(n=Count("*"))))
     # Few students are inactive, so taking them away is quicker than looking up every student.
     sizes -= Counter(enrolments.filter(student__is_active=False).values_list("section", flat=True))
@@ -76,20 +82,19 @@ def _about_sections(campaign: Campaign, message: str, ids: Sequence[int]) -> Fin
 
 
 def check_people(campaign: Campaign) -> Iterator[Finding]:
-    enrolled = Enrolment.objects.filter(
-        student=OuterRef("pk"), section__term=campaign.term_id, section__left_out=False
-    )
     people = without_way_in(Person.objects.filter(is_active=True))
-    # One enrolment each is enough; with EXISTS, PostgreSQL reads the whole term's.
-    students = people.alias(one=Subquery(enrolled.values("pk")[:1])).filter(one__isnull=False)
     observers = people.filter(pk__in=campaign.assignments.values("rater"))
-    if count := students.count():
+    # Two plain reads: asked to join them, PostgreSQL looks up each person's past terms as well.
+    if students := set(people.values_list("pk", flat=True)):
+        students &= set(_enrolments(campaign.term_id).values_list("student", flat=True).distinct())
+    if count := len(students):
         message = ngettext(
             "%(count)s student has no way to sign in. You can print a sign-in code.",
             "%(count)s students have no way to sign in. You can print sign-in codes.",
             count,
         )
-        yield _about_people(message % {"count": count}, list(students[:MOST_EXAMPLES]))
+        examples = Person.objects.filter(pk__in=sorted(students)[:MOST_EXAMPLES])
+        yield _about_people(message % {"count": count}, list(examples))
     if count := observers.count():
         message = ngettext(
             "%(count)s supervisor or peer has no way to sign in.",

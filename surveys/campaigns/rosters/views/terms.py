@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from surveys.base.narrowing import among
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
 from surveys.campaigns.rosters.views.form_page import form_page
 from surveys.roster.access import SignedInRequest, allow, departments_under
@@ -78,7 +79,7 @@ def term_page(request: SignedInRequest, term_id: int) -> HttpResponse:
         "types": types.values_list("course_type", flat=True),
         "size": everything.count(),
         "teachings": rated_teachings(term.pk).count(),
-        "enrolments": Enrolment.objects.filter(section__term=term).count(),
+        "enrolments": Enrolment.objects.filter(among("section", term.sections.all())).count(),
         "untaught": in_state(everything, "no-teacher").count(),
     }
     return render(request, "office/roster/term.html", context)
