@@ -1,5 +1,6 @@
 """The office's page for publishing a campaign."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -16,16 +17,19 @@ from evaluation.reports import publishing
 from evaluation.reports.comments.moderation import count_unmoderated
 from evaluation.reports.formats import moment
 from evaluation.reports.models import Publication
+from evaluation.reports.runs.differences import changed_grades
 from evaluation.scoring.models import Run, TeachingResult
 from evaluation.scoring.runs import finished_runs, is_outdated
 from surveys.base.errors import Refused
 from surveys.base.outbox import can_send_mail
 from surveys.base.paging import query_id
+from surveys.base.sheets import Column
 from surveys.campaigns.models import Campaign
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role
 
 RUNS_OFFERED = 10
+CHANGES_SHOWN = 50
 
 
 class PublishForm(forms.Form):
@@ -56,7 +60,10 @@ class PublishForm(forms.Form):
         field = self.fields["run"]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [(run.pk, _describe(run)) for run in runs]
-        if not is_correction:
+        if is_correction:
+            # Only the run whose changes of grade are on the page can be published from it.
+            field.choices = [(run.pk, _describe(run)) for run in runs[:1]]
+        else:
             del self.fields["reason"]
 
     def clean_visible_from(self) -> Any:
@@ -110,7 +117,25 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "unmoderated": count_unmoderated(campaign),
         "can_mail": can_send_mail(),
     }
+    if publications and runs:
+        context |= _correction(max(publications, key=lambda each: each.version), runs[0])
     return render(request, "office/publishing/publish.html", context)
+
+
+def _correction(current: Publication, run: Run) -> dict[str, Any]:
+    changes = changed_grades(current.run, run)
+    columns = [
+        *changes.columns[:-4],
+        Column(_("Published score"), "0.00"),
+        Column(_("Published grade")),
+        Column(_("New score"), "0.00"),
+        Column(_("New grade")),
+    ]
+    return {
+        "current": current,
+        "changed": len(changes.rows),
+        "changes": replace(changes, columns=columns, rows=changes.rows[:CHANGES_SHOWN]),
+    }
 
 
 @allow(Role.OFFICE)

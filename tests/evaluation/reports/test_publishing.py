@@ -90,3 +90,21 @@ def test_the_run_whose_dashboard_led_to_publishing_is_offered_first(cast, client
     office, address = client_of(cast.office), reverse("campaign-publish", args=[cast.campaign.pk])
     assert office.get(address).context["runs"] == [newer, checked]
     assert office.get(address, {"run": checked.pk}).context["runs"] == [checked, newer]
+
+
+def test_a_correction_lists_whose_grade_changes_and_offers_only_that_run(cast, client_of):
+    rate(cast)
+    publish(cast)
+    office, address = client_of(cast.office), reverse("campaign-publish", args=[cast.campaign.pk])
+    run(cast)
+    assert "same grade in both runs" in page(office, "campaign-publish", cast.campaign.pk)
+    void_teaching(cast.campaign, cast.teaching, "The wrong teacher.", cast.office)
+    older, newer = run(cast), run(cast)
+    shown = office.get(address)
+    voided = ["Person teacher", "Course MA101", "MA101-01", "Good", None, "Voided"]
+    assert voided in [row[:3] + row[4:] for row in shown.context["changes"].rows]
+    assert f"Publishing run {newer.number} changes the grade" in shown.text
+    form = {"run": older.pk, "appeal_days": 14, "reason": "A slip."}
+    assert "run" in office.post(address, form).context["form"].errors
+    office.post(f"{address}?run={older.pk}", form)
+    assert Publication.objects.get(version=2).run == older
