@@ -1,9 +1,8 @@
 """The command line, from start to exit, on the embedded default."""
 
-import os
 import subprocess
+import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +13,14 @@ from tests.csv_files import write_csv
 from tests.processes.console import CHECKOUT
 from tests.processes.programs import Program, free_port
 from tests.processes.sites import PINGJIAO, clean_environment, is_healthy
+
+# A child's peak memory starts at its parent's, so a small process starts each command.
+LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def ratings_file(path, rows, teachings):
@@ -39,16 +46,10 @@ def roster_file(path, rows):
 
 
 def measure(work, env, *arguments, turns=1):
-    best = []
-    for _ in range(turns):
-        started = time.perf_counter()
-        with subprocess.Popen(
-            [*PINGJIAO, *map(str, arguments)], env=env, cwd=CHECKOUT, stdout=subprocess.DEVNULL
-        ) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, arguments
-        best.append((time.perf_counter() - started, usage.ru_maxrss // 1024))
-    row(work, "{:.2f} s | {} MB".format(*min(best)))
+    command = [sys.executable, "-c", LAUNCHER, *PINGJIAO, *map(str, arguments)]
+    outputs = (subprocess.check_output(command, env=env, cwd=CHECKOUT) for _ in range(turns))
+    seconds, kb = min(tuple(map(float, output.split())) for output in outputs)
+    row(work, f"{seconds:.2f} s", f"{kb / 1024:.0f} MB")
 
 
 def start_demo(work, env, folder):
