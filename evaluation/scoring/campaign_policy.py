@@ -13,6 +13,7 @@ from evaluation.scoring.models import CampaignPolicy, Policy
 from evaluation.scoring.rules import general_rules, named_rules, student_rules
 from surveys.base.audit import record
 from surveys.base.errors import Refused
+from surveys.base.prose import paragraph
 from surveys.campaigns.findings import Finding
 from surveys.campaigns.lifecycle import lock_campaign
 from surveys.campaigns.models import Campaign, RaterGroup
@@ -107,7 +108,7 @@ def questionnaires_of(campaign: Campaign) -> list[tuple[Questionnaire, bool]]:
 
 def refuse_misfit(policy: Policy | None, campaign: Campaign) -> None:
     if problems := misfits(policy, campaign):
-        raise Refused(" ".join(problems))
+        raise Refused(paragraph(problems))
 
 
 @transaction.atomic

@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 
 from surveys.base.errors import Refused
 from surveys.base.outbox import can_send_mail
+from surveys.base.prose import paragraph
 from surveys.campaigns.dates import last_deadline
 from surveys.campaigns.findings import Finding
 from surveys.campaigns.models import Campaign, RaterGroup
@@ -37,7 +38,7 @@ def check_readiness(campaign: Campaign) -> list[Finding]:
 
 def refuse_unless_ready(campaign: Campaign) -> None:
     if blockers := [finding.message for finding in check_readiness(campaign) if finding.blocks]:
-        raise Refused(" ".join(blockers))
+        raise Refused(paragraph(blockers))
 
 
 def _check_dates(campaign: Campaign) -> Iterator[Finding]:

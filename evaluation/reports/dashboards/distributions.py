@@ -12,6 +12,7 @@ from evaluation.reports.dashboards.scope import Scope
 from evaluation.reports.formats import shown
 from evaluation.reports.runs.tiers import tier_name, what_tiers_mean
 from evaluation.scoring.models import DepartmentResult
+from surveys.base.prose import listed, paragraph
 from surveys.base.sheets import Column
 
 #: In hundredths of a point, which is how scores are rounded.
@@ -46,13 +47,13 @@ def grade_distribution(scope: Scope, whole: DepartmentResult) -> Figure:
     spec = plots.bars(
         scope.grades, {"": counts}, _("Teachings"), number_format="d", colours=ramp(len(counts))
     )
-    cutoffs = ", ".join(f"{cutoff:g}" for cutoff in scope.analysis.cutoffs)
+    cutoffs = listed(f"{cutoff:g}" for cutoff in scope.analysis.cutoffs)
     notes = [_("Cut-offs: %(cutoffs)s.") % {"cutoffs": cutoffs}]
     if scope.analysis.rules["quotas"]:
         notes.append(_("Quotas within each department have also been applied."))
     if ungraded := whole.teachings - graded:
         notes.append(_("Scored but given no grade: %(count)s.") % {"count": ungraded})
-    return Figure(spec, Table(_("Grades"), columns, rows), " ".join(notes))
+    return Figure(spec, Table(_("Grades"), columns, rows), paragraph(notes))
 
 
 def tier_distribution(scope: Scope) -> Figure | None:

@@ -11,6 +11,7 @@ from evaluation.reports.dashboards.teachings import teacher_label
 from evaluation.reports.formats import shown
 from evaluation.reports.teacher.history import teacher_score
 from models_engine.scales import Scale
+from surveys.base.prose import listed
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Teacher:
 
     @property
     def department(self) -> str:
-        return ", ".join(sorted(self.departments))
+        return listed(sorted(self.departments))
 
     @cached_property
     def interval(self) -> tuple[float | None, float | None]:

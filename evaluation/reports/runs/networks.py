@@ -10,6 +10,7 @@ from evaluation.reports.charts.figures import Figure, Section
 from evaluation.reports.charts.tables import Table
 from evaluation.scoring.tables.wording import error_columns
 from evaluation.scoring.wording import model_names, say
+from surveys.base.prose import paragraph
 from surveys.base.sheets import Column
 
 NETWORKS = ("relative_bp", "eda_bp")
@@ -62,7 +63,7 @@ def _how_validated(training: Mapping[str, Any]) -> str:
         "row": _("Errors are measured on %(rows)s rows that they never saw."),
         None: _("Errors are measured on %(rows)s rows. A reused network may have seen them."),
     }[training["held_out"]] % {"rows": training["tested"]}
-    return " ".join([target, held_out, _("Smaller errors are better; a higher R is better.")])
+    return paragraph([target, held_out, _("Smaller errors are better; a higher R is better.")])
 
 
 def _predicted(name: str, points: Sequence[Mapping[str, Any]]) -> Figure:

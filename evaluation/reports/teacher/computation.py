@@ -8,6 +8,7 @@ import models_engine as engine
 from evaluation.reports.blocks import Block, Row, Table, Text
 from evaluation.reports.formats import figure
 from evaluation.reports.teacher.report import Figures, Report
+from surveys.base.prose import paragraph
 
 
 def computation(report: Report, figures: Figures) -> Iterator[Block]:
@@ -17,7 +18,7 @@ def computation(report: Report, figures: Figures) -> Iterator[Block]:
     )
     yield _steps(figures)
     yield Text(_("The grade"), "subheading")
-    yield Text(" ".join(figures.grading))
+    yield Text(paragraph(figures.grading))
     yield Table(
         _("Grade cut-offs"),
         [(_("Grade"), "words"), *((band.grade, "num") for band in figures.bands)],

@@ -10,6 +10,7 @@ from evaluation.reports.charts import sketches
 from evaluation.reports.formats import day, figure, percent
 from evaluation.reports.teacher.report import Figures, Report
 from evaluation.scoring.models import TeachingResult
+from surveys.base.prose import paragraph
 
 
 def notices(report: Report) -> Iterator[Text]:
@@ -67,7 +68,7 @@ def in_short(report: Report, figures: Figures) -> Iterator[Block]:
         text = _("The grade is borderline: the interval reaches into another grade.")
         yield Text(text, "notice")
     if figures.capped or not figures.grade:
-        yield Text(" ".join(figures.grading), "notice")
+        yield Text(paragraph(figures.grading), "notice")
     if report.low_response:
         text = _(
             "Fewer than %(minimum)s of the students answered, and they may not speak for the "

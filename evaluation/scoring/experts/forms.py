@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from evaluation.scoring.experts.levels import Level, Ratios
+from surveys.base.prose import listed
 from surveys.roster.models import Person
 from surveys.roster.sign_in.names import people_known_as
 
@@ -46,7 +47,7 @@ class PersonForm(forms.Form):
         if not people:
             raise forms.ValidationError(_("Nobody on the roster has this name, ID or address."))
         if len(people) > 1:
-            ids = ", ".join(person.number for person in people)
+            ids = listed(person.number for person in people)
             raise forms.ValidationError(
                 _("Several people match. Type an ID: %(ids)s.") % {"ids": ids}
             )

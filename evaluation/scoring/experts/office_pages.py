@@ -22,6 +22,7 @@ from evaluation.scoring.policies import latest_policies
 from models_engine.matrix_reader import format_ratio
 from surveys.base.outbox import can_send_mail
 from surveys.base.paging import page_of, query_id, query_text
+from surveys.base.prose import listed
 from surveys.indicators.models import Questionnaire
 from surveys.indicators.questionnaires import latest_questionnaires
 from surveys.roster.access import SignedInRequest, allow
@@ -200,7 +201,7 @@ def adopt(request: SignedInRequest, panel_id: int) -> HttpResponse:
     warning = ""
     if missing := [a.level.title for a in agreements if not a.together.combined]:
         warning = _("These levels have no consistent judgement and are left out: %(levels)s.") % {
-            "levels": ", ".join(missing)
+            "levels": listed(missing)
         }
     intro = _(
         "Today's consistent judgements are copied into a new version of the policy, in place of "

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from surveys.base.errors import Refused
 from surveys.base.errors import gettext as _
+from surveys.base.prose import listed
 
 from .cells import fold
 from .delimited import read_delimited
@@ -68,7 +69,7 @@ def read_table(
         chosen = [table for table in tables if fold(table.name) == fold(sheet)]
     if len(chosen) == 1:
         return chosen[0]
-    names = {"sheet": sheet, "sheets": ", ".join(table.name for table in tables)}
+    names = {"sheet": sheet, "sheets": listed(table.name for table in tables)}
     if sheet is None:
         raise SheetNeeded(_("The file has several sheets. Choose one of: %(sheets)s.") % names)
     raise Refused(_("The file has no sheet “%(sheet)s”. Its sheets are: %(sheets)s.") % names)

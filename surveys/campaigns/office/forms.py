@@ -7,6 +7,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from surveys.base.prose import listed
 from surveys.campaigns.assignments import OBSERVER_GROUPS
 from surveys.campaigns.models import Campaign, RaterGroup
 from surveys.campaigns.models.campaigns import LOWEST_THRESHOLD
@@ -138,6 +139,6 @@ class AssignForm(forms.Form):
         if len(found) > 1:
             raise forms.ValidationError(
                 _("Several people have this name. Enter one of their IDs: %(numbers)s.")
-                % {"numbers": ", ".join(person.number for person in found)}
+                % {"numbers": listed(person.number for person in found)}
             )
         return found[0]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from surveys.base.prose import listed
 from surveys.base.sheets import Problems
 from surveys.roster.importing.matching import ListedSection
 from surveys.roster.importing.stored import Stored, StoredPerson, StoredTeaching
@@ -126,4 +127,4 @@ def _sample(items: Iterable[T], describe: Callable[[T], str]) -> tuple[int, list
 
 def _new_values(changes: dict[str, Any]) -> str:
     roles = {"is_student": _("Student"), "is_teacher": _("Teacher")}
-    return ", ".join(str(roles.get(name, value)) for name, value in changes.items())
+    return listed(str(roles.get(name, value)) for name, value in changes.items())

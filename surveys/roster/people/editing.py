@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 
 from surveys.base.audit import record
 from surveys.base.errors import Refused
+from surveys.base.prose import paragraph
 from surveys.roster.models import Department, Person, Role
 from surveys.roster.people import guard
 from surveys.roster.sign_in.names import tidy
@@ -47,7 +48,7 @@ def _store(person: Person, details: Details) -> None:
         with transaction.atomic():
             person.save()
     except ValidationError as error:
-        raise Refused(" ".join(error.messages)) from None
+        raise Refused(paragraph(error.messages)) from None
     except IntegrityError:
         raise Refused(
             _("Someone else already has the ID %(number)s.") % {"number": person.number}

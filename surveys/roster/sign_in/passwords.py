@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from surveys.base.errors import Refused
+from surveys.base.prose import paragraph
 from surveys.roster.models import Person
 from surveys.roster.sign_in.limits import RateLimit
 from surveys.roster.sign_in.names import people_known_as
@@ -49,7 +50,7 @@ def choose_password(person: Person, password: str) -> None:
     try:
         validate_password(password, person)
     except ValidationError as error:
-        raise Refused(" ".join(error.messages)) from None
+        raise Refused(paragraph(error.messages)) from None
     # A promotion ends every session by changing the password: a request under way must not undo it.
     unchanged = Person.objects.filter(pk=person.pk, is_active=True, password=person.password)
     hashed = make_password(password)
