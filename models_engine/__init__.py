@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from models_engine.pairwise import Panel as Panel
     from models_engine.pairwise import ahp as ahp
     from models_engine.pairwise import ahp_panel as ahp_panel
-    from models_engine.pipeline import check_rules as check_rules
     from models_engine.pipeline import score_study as score_study
     from models_engine.result import Result as Result
     from models_engine.rules import ModelSettings as ModelSettings
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from models_engine.study import Indicator as Indicator
     from models_engine.study import RaterGroup as RaterGroup
     from models_engine.study import Study as Study
+    from models_engine.suitability import check_rules as check_rules
     from models_engine.tally import score_rating as score_rating
     from models_engine.uncertainty import Estimate as Estimate
     from models_engine.uncertainty import compare as compare
@@ -43,10 +43,11 @@ _EXPORTS = {
     "matrix_reader": ("format_ratio",),
     "notes": ("EngineError",),
     "pairwise": ("Judgement", "Panel", "ahp", "ahp_panel"),
-    "pipeline": ("check_rules", "score_study"),
+    "pipeline": ("score_study",),
     "result": ("Result",),
     "rules": ("ModelSettings", "Rules"),
     "study": ("Indicator", "RaterGroup", "Study"),
+    "suitability": ("check_rules",),
     "tally": ("score_rating",),
     "uncertainty": ("Estimate", "compare", "group_mean"),
 }

@@ -1,6 +1,6 @@
 """The whole scoring pipeline. A run, a table study and the command line all call `score_study`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,8 +17,9 @@ from models_engine.official import low_response, scatter, settle
 from models_engine.reliability import describe_reliability
 from models_engine.result import Account, Result, Subjects
 from models_engine.rules import ModelSettings, Rules
-from models_engine.scales import PERCENT, Scale
-from models_engine.study import Indicator, Study, leaves
+from models_engine.scales import Scale
+from models_engine.study import Study
+from models_engine.suitability import grading_scale
 from models_engine.tally import Tally, tally_ballots
 from models_engine.tiering import Tiering, run_map
 from models_engine.uncertainty import between_variance, moderate, pooled_variance, shrink
@@ -40,12 +41,6 @@ STAGES = {
 }
 
 
-def check_rules(rules: Rules, scale: Scale, indicators: Sequence[Indicator]) -> None:
-    """Raise an `EngineError` if the policy cannot score this questionnaire."""
-    Hierarchy(indicators, rules)
-    _grading_scale(rules, scale, indicators)
-
-
 def score_study(
     study: Study,
     rules: Rules | None = None,
@@ -56,7 +51,7 @@ def score_study(
     rules, settings, report = rules or Rules(), settings or ModelSettings(), _reporter(progress)
     report(0, "reading")
     hierarchy = Hierarchy(study.indicators, rules)
-    grading = _grading_scale(rules, study.scale, study.indicators)
+    grading = grading_scale(rules, study.scale, study.indicators)
     _check_trained(study, settings.trained)
     if rules.official in NETWORKS:
         settings = replace(settings, learners=True)
@@ -156,22 +151,6 @@ def _reporter(progress: Progress | None) -> Report:
             progress(min(start + share * (end - start), end), stage)
 
     return report
-
-
-def _grading_scale(rules: Rules, scale: Scale, indicators: Sequence[Indicator]) -> Scale:
-    """The scale that scores are graded on, with the policy's cut-offs."""
-    if scale.is_measured:
-        if not all(item.bounds for item in leaves(indicators)):
-            return scale
-        scale = PERCENT
-    count, cutoffs = len(scale.cutoffs), tuple(rules.cutoffs) or scale.cutoffs
-    if len(cutoffs) != count or not all(scale.lowest < cut <= scale.highest for cut in cutoffs):
-        raise EngineError(
-            "cutoffs_do_not_fit", count=count, lowest=scale.lowest, highest=scale.highest
-        )
-    if len(rules.quotas) > count:
-        raise EngineError("too_many_quotas", count=count)
-    return replace(scale, cutoffs=cutoffs)
 
 
 def _check_trained(study: Study, trained: Mapping[str, Any] | None) -> None:
