@@ -1,6 +1,7 @@
 """The demo's story: two published terms, one waiting for its run, and one being rated."""
 
 import locale
+import os
 from datetime import datetime, timedelta
 
 from django.utils import timezone, translation
@@ -84,10 +85,16 @@ class Demo:
         return f"{year}{season.pick(self.language)}"
 
 
+def machine_language() -> str:
+    # The variables come first: getlocale() says "C" if the locale they name is not installed.
+    named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    chosen = next(filter(None, named), locale.getlocale()[0] or "")
+    return "zh-hans" if chosen.lower().startswith(("zh", "chinese")) else "en"
+
+
 def build_demo() -> None:
     """Fill an empty database, in Chinese on a machine that is set to Chinese."""
-    chinese = (locale.getlocale()[0] or "").lower().startswith(("zh", "chinese"))
-    language = "zh-hans" if chinese else "en"
+    language = machine_language()
     with timezone.override(ZONE), translation.override(language):
         demo = Demo(Size(), language)
         office = Office(demo.university)
