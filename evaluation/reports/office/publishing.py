@@ -104,11 +104,14 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
             messages.success(request, later if options["visible_from"] else _("It is published."))
             return redirect("campaign-publish", campaign_id)
     now = timezone.now()
+    visible = (each for each in publications if each.visible_from <= now)
+    current = max(visible, key=lambda each: each.version, default=None)
     offered = TeachingResult.objects.filter(analysis__run__in=runs[:1])
     context = {
         "campaign": campaign,
         "publications": publications,
         "waiting": next((each for each in publications if each.visible_from > now), None),
+        "current": current,
         "runs": runs,
         "is_another": asked is not None and asked not in (run.pk for run in runs),
         "is_outdated": bool(unpublished) and not runs,
@@ -117,8 +120,8 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "unmoderated": count_unmoderated(campaign),
         "can_mail": can_send_mail(),
     }
-    if publications and runs:
-        context |= _correction(max(publications, key=lambda each: each.version), runs[0])
+    if current and runs:
+        context |= _correction(current, runs[0])
     return render(request, "office/publishing/publish.html", context)
 
 
@@ -132,7 +135,6 @@ def _correction(current: Publication, run: Run) -> dict[str, Any]:
         Column(_("New grade")),
     ]
     return {
-        "current": current,
         "changed": len(changes.rows),
         "changes": replace(changes, columns=columns, rows=changes.rows[:CHANGES_SHOWN]),
     }

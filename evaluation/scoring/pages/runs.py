@@ -60,7 +60,7 @@ def campaign_runs(request: SignedInRequest, campaign_id: int) -> HttpResponse:
             if run.finished_at:
                 return redirect("dashboard", run.pk)
             return redirect("campaign-runs", campaign.pk)
-    runs = campaign.runs.select_related("job__owner", "baseline", "reuses__campaign")
+    runs = campaign.runs.select_related("job__owner", "baseline", "reuses__campaign", "publication")
     newest, latest = runs.filter(trial=False).first(), finished_runs(campaign).first()
     job = newest.job if newest else None
     page = page_of(request, runs)
