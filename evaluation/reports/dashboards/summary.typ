@@ -2,8 +2,9 @@
 #show: paper.with(title: data.title, subtitle: data.subtitle, above: data.above, footer: data.footer)
 
 #let shades = ("#e39a4f", "#f3c794", "#fbe9d3", "#ffffff", "#e1edf7", "#b4d1ea", "#7fb0d9").map(rgb)
+#let (colon, gap) = if sys.inputs.language == "zh" { ("：", "") } else { (": ", " ") }
 
-#hint(data.facts.map(((name, value)) => [#name: #value]).join([ · ]))
+#hint(data.facts.map(((name, value)) => [#name#colon#value]).join([ · ]))
 #if data.warning != "" { notice(data.warning, warning: true) }
 #if data.parts.len() == 0 { notice(data.empty) }
 
@@ -11,7 +12,7 @@
   if number > 0 { pagebreak() }
   heading(part.title)
   stats(part.stats)
-  block(below: 1.6em, part.lead.join(" "))
+  block(below: 1.6em, part.lead.join(gap))
   grid(
     columns: (1fr, 1fr),
     column-gutter: 14pt,

@@ -18,6 +18,7 @@ from evaluation.reports.runs.networks import MODELS
 from evaluation.scoring import wording
 from evaluation.scoring.grade_changes import Standing, grade_changes
 from evaluation.scoring.models import Analysis, Run, TeachingResult
+from surveys.base.prose import listed
 from surveys.base.sheets import Column
 
 
@@ -55,8 +56,8 @@ def _section(first: Analysis, second: Analysis) -> Section:
     if models := [model for model in MODELS if any(model in side for side in errors)]:
         labels = [wording.model_names()[model] for model in models]
         rmse = [[side.get(model, {}).get("rmse") for model in models] for side in errors]
-        listed = list(zip(labels, *rmse, strict=True))
-        table = Table(_("Held-out errors"), [Column(_("Model")), *_sides("0.0000")], listed)
+        rows = list(zip(labels, *rmse, strict=True))
+        table = Table(_("Held-out errors"), [Column(_("Model")), *_sides("0.0000")], rows)
         spec = plots.bars(labels, dict(zip(series, rmse, strict=True)), "RMSE")
         section.figures.append(Figure(spec, table, _("Smaller is better.")))
     return section
@@ -105,9 +106,9 @@ def _worded(key: str, value: Any) -> str:
         return _("Matrices: %(count)s") % {"count": sum(map(len, value.values()))}
     if isinstance(value, dict):
         names = wording.rater_names() if key == "rater_weights" else {}
-        return ", ".join(f"{names.get(k, k)} {_worded(key, v)}" for k, v in sorted(value.items()))
+        return listed(f"{names.get(k, k)} {_worded(key, v)}" for k, v in sorted(value.items()))
     if isinstance(value, list):
-        return ", ".join(_worded(key, part) for part in value)
+        return listed(_worded(key, part) for part in value)
     if key in ("trim", "quotas", "min_response_rate"):
         return f"{100 * value:g}%"
     return written(value, "")
