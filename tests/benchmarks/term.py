@@ -30,7 +30,7 @@ def queries_and_kb(number, path):
     client.force_login(Person.objects.get(number=number))
     client.get(path)
     with CaptureQueriesContext(connection) as queries:
-        size = len(client.get(path).content)
+        size = len(client.get(path).getvalue())
     return len(queries), size / 1000
 
 
