@@ -20,6 +20,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return singular if count == 1 else plural
 
 
+def active_language() -> str:
+    translation = _django_translation()
+    return (translation and translation.get_language()) or "en"
+
+
 def _django_translation() -> ModuleType | None:
     # Looked up rather than imported: a command that needs no database should not load Django.
     registry = sys.modules.get("django.apps")

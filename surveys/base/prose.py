@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.utils.translation import get_language
+from surveys.base.errors import active_language
 
 
 def listed(items: Iterable[str]) -> str:
@@ -14,4 +14,4 @@ def paragraph(sentences: Iterable[str]) -> str:
 
 
 def _is_chinese() -> bool:
-    return (get_language() or "").startswith("zh")
+    return active_language().startswith("zh")

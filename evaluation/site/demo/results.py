@@ -8,7 +8,7 @@ from django.utils import timezone
 from evaluation.reports.appeals import answer_appeal, make_appeal
 from evaluation.reports.comments.bulk import release_clear_comments
 from evaluation.reports.comments.screening import screen_comments
-from evaluation.reports.models import Publication
+from evaluation.reports.models import Appeal, Publication
 from evaluation.reports.publishing import publish_run
 from evaluation.reports.replies import write_reply
 from evaluation.scoring.campaign_policy import make_default
@@ -90,6 +90,10 @@ class Office:
             announced=True,
             created_at=F("created_at") - shift,
             visible_from=F("visible_from") - shift,
+        )
+        answered = Appeal.objects.filter(result__analysis__run__campaign=campaign)
+        answered.exclude(answered_at=None).update(
+            made_at=F("made_at") - shift, answered_at=F("answered_at") - shift
         )
         if not keep_appeals_open:
             publications.update(appeals_until=F("appeals_until") - shift)

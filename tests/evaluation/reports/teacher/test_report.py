@@ -288,6 +288,8 @@ def test_trend_is_the_teachers_mean_as_published_and_marks_changes(cast, client_
 
 
 def test_pdf_is_in_the_language_asked_for(cast, client_of):
+    if problem := fonts.chinese_font_problem():
+        pytest.skip(problem)
     rate(cast)
     pk, client = result_of(publish(cast), cast.teaching).pk, client_of(cast.teacher)
     assert "过程" in pdf(client, "report-pdf", pk, language="zh-hans")

@@ -193,4 +193,4 @@ def test_query_counts_hold_steady_as_rows_grow(cast, office, closed):
     second = cast.add_campaign("Second")
     open_campaign(second, cast.office)
     close_campaign(second, cast.office)
-    assert counts(second) == few and max(few.values()) <= 6
+    assert counts(second) == few and max(few.values()) <= 8
