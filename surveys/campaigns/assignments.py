@@ -63,7 +63,7 @@ def assign_teachings(
 
 def _invite(campaign: Campaign, rater: Person) -> None:
     """The campaign's invitations have gone out. One a day, however many are assigned."""
-    left = [t.box.pk for t in tasks_of(rater) if t.box.campaign == campaign and not t.given]
+    left = [t.box.pk for t in tasks_of(rater, campaign=campaign) if not t.given]
     key = f"assigned-{timezone.localdate()}"
     queue_mail(write_digests(campaign, ToDo(named={rater.pk: left}), key, is_reminder=False))
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -60,19 +60,27 @@ def named_deadline(campaign: Campaign, section_closes_at: datetime) -> datetime:
     return max(campaign.closes_at, section_closes_at)
 
 
-def tasks_of(rater: Person, box_id: int | None = None) -> list[Task]:
-    """Given, still to give and missed, the newest campaign's first; or only one box's."""
-    assignments = {(a.campaign_id, a.teaching_id): a for a in rater.assignments.all()}
-    teachings = {teaching for _campaign, teaching in assignments}
-    teachings.update(rater.teachings.values_list("pk", flat=True))
-    boxes = (
-        BallotBox.objects.filter(STILL_RATED, teaching__in=teachings)
-        .select_related("teaching__teacher", "teaching__section")
-        .prefetch_related("campaign")
-        .order_by("-campaign__closes_at", "teaching__section__course_name", "pk")
+def _boxes_for(rater: Person) -> QuerySet[BallotBox]:
+    """Those of the teachings that a person has, or was ever assigned; the newest first."""
+    teachings = rater.assignments.values("teaching").union(rater.teachings.values("pk"))
+    boxes = BallotBox.objects.filter(STILL_RATED, teaching__in=teachings)
+    return boxes.order_by("-campaign__closes_at", "teaching__section__course_name", "pk")
+
+
+def boxes_rated_by(rater: Person) -> list[int]:
+    """Only their ids: over the years a supervisor gives thousands of ratings."""
+    given = rater.assignments.filter(
+        campaign=OuterRef("campaign"), teaching=OuterRef("teaching"), submitted_at__isnull=False
     )
-    if box_id is not None:
-        boxes = boxes.filter(pk=box_id)
+    return list(_boxes_for(rater).filter(Exists(given)).values_list("pk", flat=True))
+
+
+def tasks_of(rater: Person, **of_boxes: Any) -> list[Task]:
+    """Given, still to give and missed, in the boxes that these conditions select."""
+    selected = _boxes_for(rater).filter(**of_boxes).prefetch_related("campaign")
+    boxes = list(selected.select_related("teaching__teacher", "teaching__section"))
+    own = rater.assignments.filter(teaching__in={box.teaching_id for box in boxes})
+    assignments = {(a.campaign_id, a.teaching_id): a for a in own}
     choices = {
         (choice.campaign_id, choice.group, choice.course_type): choice.questionnaire_id
         for choice in QuestionnaireChoice.objects.exclude(group=RaterGroup.STUDENT)
@@ -123,7 +131,7 @@ def give_rating(rater: Person, box_id: int, ballot: Ballot) -> None:
     list(assigned.select_for_update(no_key=True, of=["self"]).values_list("pk"))
     # Closing seals the box under this lock, so the rating is either in before it or refused.
     list(BallotBox.objects.filter(pk=box_id).select_for_update(no_key=True).values_list("pk"))
-    task = next(iter(tasks_of(rater, box_id)), None)
+    task = next(iter(tasks_of(rater, pk=box_id)), None)
     if task and task.given:
         raise AlreadyAnswered
     if task is None or not task.is_open:

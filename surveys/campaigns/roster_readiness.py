@@ -65,6 +65,8 @@ def _class_sizes(term_id: int) -> dict[int, int]:
     sizes -= Counter(enrolments.filter(student__is_active=False).values_list("section", flat=True))
     # Only merged sections can list a student twice, and counting distinct students is slow.
     hosts = Section.objects.filter(term=term_id, merged__isnull=False)
+    if not hosts.exists():
+        return sizes
     merged = Section.objects.filter(Q(pk__in=hosts) | Q(term=term_id, merged_into__isnull=False))
     by_host = enrolments.filter(section__in=merged, student__is_active=True).values_list(
         Coalesce("section__merged_into", "section")

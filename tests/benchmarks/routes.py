@@ -94,7 +94,7 @@ def time_routes(site):
     forget_peak(site.web)
     for name, role, path in visits(objects):
         # The first request draws the charts that are not in the cache yet.
-        drawing = f"{path}{'&' if '?' in path else '?'}draw=1"
+        drawing = path if "/api/" in path else f"{path}{'&' if '?' in path else '?'}draw=1"
         reply = visitors[role].get(drawing, allow_redirects=False)
         assert reply.status_code < 500, path
         if reply.status_code == 200:

@@ -13,7 +13,7 @@ from surveys.base.paging import page_of
 from surveys.campaigns.casting import AlreadyAnswered
 from surveys.campaigns.handing_back import check_csrf, hand_back, ticket_for
 from surveys.campaigns.models import Campaign
-from surveys.campaigns.named_ratings import Task, give_rating, tasks_of
+from surveys.campaigns.named_ratings import Task, boxes_rated_by, give_rating, tasks_of
 from surveys.campaigns.rating_form import RatingForm, blank_questions
 from surveys.indicators.models import frozen_layout
 from surveys.roster.access import SignedInRequest, allow, public
@@ -22,11 +22,14 @@ from surveys.roster.models import Role
 
 @allow(Role.OBSERVER, Role.TEACHER)
 def my_assignments(request: SignedInRequest) -> HttpResponse:
-    tasks = tasks_of(request.user)
-    to_do = [task for task in tasks if task.is_open and not task.given]
+    unsealed = tasks_of(request.user, sealed=False)
+    to_do = [task.box.pk for task in unsealed if task.is_open and not task.given]
+    page = page_of(request, to_do + boxes_rated_by(request.user))
+    shown = {task.box.pk: task for task in tasks_of(request.user, pk__in=list(page))}
+    page.object_list = [shown[box] for box in page if box in shown]
     context = {
         "left": len(to_do),
-        "page": page_of(request, to_do + [task for task in tasks if task.given]),
+        "page": page,
         "classroom_campaigns": Campaign.objects.filter(
             state=Campaign.State.OPEN, boxes__teaching__teacher=request.user
         ).distinct(),
@@ -43,7 +46,7 @@ def observe(request: HttpRequest, box_id: int) -> HttpResponseBase:
 
 @allow(Role.OBSERVER, Role.TEACHER)
 def _observe(request: SignedInRequest, box_id: int) -> HttpResponse:
-    task = next(iter(tasks_of(request.user, box_id)), None)
+    task = next(iter(tasks_of(request.user, pk=box_id)), None)
     if task is None:
         raise Http404
     if request.method == "POST":
