@@ -51,7 +51,16 @@ def median_ms(site, number, path, turns=50):
 
 
 def wait_until_idle(site):
-    wait_until(lambda: time.sleep(0.3) or site.call(seeds.is_idle), "the jobs", LONGEST_JOB)
+    """Gives the worker's peak MB meanwhile: a process that grew large is replaced afterwards."""
+    peaks = []
+
+    def is_idle():
+        time.sleep(0.3)
+        peaks.append(peak_mb(site.worker))
+        return site.call(seeds.is_idle)
+
+    wait_until(is_idle, "the jobs", LONGEST_JOB)
+    return max(peaks)
 
 
 def job_figures(site, start, *arguments):
@@ -59,10 +68,10 @@ def job_figures(site, start, *arguments):
     wait_until_idle(site)
     forget_peak(site.worker)
     job_id = site.call(start, *arguments)
-    wait_until_idle(site)
+    mb = wait_until_idle(site)
     job = site.call(seeds.job_of, job_id)
     assert job.state == "done", job.error
-    return (job.finished_at - job.created_at).total_seconds(), peak_mb(site.worker)
+    return (job.finished_at - job.created_at).total_seconds(), mb
 
 
 def _processes(program):
@@ -80,5 +89,8 @@ def forget_peak(program):
 
 def peak_mb(program):
     """Resident memory, from Linux's /proc; 0 elsewhere."""
-    found = (re.findall(r"VmHWM:\s+(\d+)", (f / "status").read_text()) for f in _processes(program))
-    return max((int(kb) for peaks in found for kb in peaks), default=0) // 1024
+    peaks = []
+    for folder in _processes(program):
+        with suppress(OSError):
+            peaks += re.findall(r"VmHWM:\s+(\d+)", (folder / "status").read_text())
+    return max(map(int, peaks), default=0) // 1024
