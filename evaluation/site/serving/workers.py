@@ -47,6 +47,7 @@ def run_worker_processes(count: int) -> int:
     worker = app.Worker(
         hostname=_node_name("worker"),
         queues=[JOBS_QUEUE, MAIL_QUEUE],
+        pool_cls="evaluation.site.serving.pool:TaskPool",
         concurrency=count,
         prefetch_multiplier=1,
         max_memory_per_child=MOST_KILOBYTES,

@@ -91,6 +91,7 @@ def application(monkeypatch):
         signal.connect(close_old_connections)
 
 
+@pytest.mark.postgres  # the stricter database
 def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(
     cast, ids, application, office, client_of
 ):
