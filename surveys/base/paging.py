@@ -29,6 +29,11 @@ def query_text(request: HttpRequest, name: str = "q") -> str:
     return request.GET.get(name, "").replace("\0", "").strip()[:200]
 
 
+def is_id(text: str) -> bool:
+    """Digits, and few enough for the database to compare."""
+    return text.isdecimal() and len(text) < 19
+
+
 def query_id(request: HttpRequest, name: str) -> int | None:
     text = query_text(request, name)
-    return int(text) if text.isdecimal() and len(text) < 19 else None
+    return int(text) if is_id(text) else None

@@ -24,7 +24,7 @@ from evaluation.reports.teacher.dossier import current_results, read_dossier
 from evaluation.scoring.models import TeachingResult
 from surveys.base.errors import Refused
 from surveys.base.files import download
-from surveys.base.paging import query_text
+from surveys.base.paging import is_id, query_text
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Person, Role
 
@@ -130,7 +130,7 @@ def dossier_pdf(request: SignedInRequest, person_id: int) -> HttpResponseBase:
 
 
 def _terms(request: SignedInRequest) -> set[int]:
-    return {int(pk) for pk in request.GET.getlist("term") if pk.isdecimal() and len(pk) < 19}
+    return {int(pk) for pk in request.GET.getlist("term") if is_id(pk)}
 
 
 def _pdf(request: SignedInRequest, build: Callable[[], Document]) -> HttpResponseBase | None:

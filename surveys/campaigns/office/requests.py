@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from surveys.base.paging import query_id, query_text
+from surveys.base.paging import is_id, query_id, query_text
 from surveys.campaigns.models import Campaign
 from surveys.roster.access import departments_under
 
@@ -39,4 +39,4 @@ def in_department(request: HttpRequest, field: str) -> Q:
 
 
 def ticked(request: HttpRequest, name: str) -> list[int]:
-    return [int(pk) for pk in request.POST.getlist(name) if pk.isdecimal() and len(pk) < 19]
+    return [int(pk) for pk in request.POST.getlist(name) if is_id(pk)]

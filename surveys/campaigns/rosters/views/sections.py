@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from surveys.base.errors import Refused
-from surveys.base.paging import page_of, query_text, sorted_rows
+from surveys.base.paging import is_id, page_of, query_text, sorted_rows
 from surveys.campaigns.rosters import corrections
 from surveys.campaigns.rosters.views.form_page import form_page
 from surveys.roster.access import SignedInRequest, allow
@@ -161,7 +161,7 @@ def _change(section: Section, action: str, which: str, by: Person) -> None:
     match action:
         case "leave-out" | "put-back":
             corrections.leave_out_section(section, action == "leave-out", by)
-        case "merge" if which.isdecimal() and len(which) < 19:
+        case "merge" if is_id(which):
             corrections.merge_section(section, _section(int(which)), by)
         case "unmerge":
             corrections.unmerge_section(section, by)
