@@ -2,8 +2,10 @@
 
 import re
 import zlib
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django import template
 from django.template import Context, Node, RequestContext
@@ -11,8 +13,9 @@ from django.template.base import Parser, Token
 from django.templatetags.i18n import do_translate
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from evaluation.reports import formats
 from models_engine.scales import Wording
@@ -98,3 +101,37 @@ def tab(context: RequestContext, href: str, label: str) -> str:
     """A link in `<nav class="tabs">`, marked when it is the page being shown."""
     current = "page" if context.request.path == href else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', href, current, label)
+
+
+@register.simple_tag(takes_context=True)
+def search_box(context: RequestContext, label: str = "") -> str:
+    """The `q` field of a `<form class="filters">`."""
+    return format_html(
+        '<label>{}<input type="search" name="q" value="{}"></label>',
+        label or _("Search"),
+        context.request.GET.get("q", ""),
+    )
+
+
+@register.simple_tag(takes_context=True)
+def filter_select(
+    context: RequestContext, name: str, label: str, choices: Iterable[Any], blank: str = ""
+) -> str:
+    """A drop-down of a `<form class="filters">`, which starts with `blank` or "All".
+
+    `choices` is a mapping, or holds (value, label) pairs, model instances or plain values.
+    """
+    pairs = [
+        choice if isinstance(choice, tuple) else (getattr(choice, "pk", choice), choice)
+        for choice in (choices.items() if isinstance(choices, Mapping) else choices)
+    ]
+    chosen = context.request.GET.get(name)
+    options = format_html_join(
+        "",
+        '<option value="{}"{}>{}</option>',
+        (
+            (value, " selected" if str(value) == chosen else "", text)
+            for value, text in [("", blank or _("All")), *pairs]
+        ),
+    )
+    return format_html('<label>{}<select name="{}">{}</select></label>', label, name, options)

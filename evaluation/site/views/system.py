@@ -78,7 +78,8 @@ def audit_trail(request: SignedInRequest) -> HttpResponse:
     if until := days.cleaned_data.get("until"):
         events = events.filter(at__date__lte=until)
     actions = AuditEvent.objects.values_list("action", flat=True).distinct()
-    context = {"page": page_of(request, events), "days": days, "actions": sorted(actions, key=_)}
+    choices = [(action, _(action)) for action in sorted(actions, key=_)]
+    context = {"page": page_of(request, events), "days": days, "actions": choices}
     return render(request, "system/audit.html", context)
 
 
