@@ -108,7 +108,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("kind", models.CharField(max_length=40)),
-                ("title", models.TextField()),
+                ("wording", models.TextField()),
+                ("names", models.JSONField(default=dict)),
                 ("payload", models.JSONField(default=dict)),
                 ("language", models.CharField(max_length=10)),
                 (
@@ -175,7 +176,8 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["state", "due_at"], name="base_mail_state_4c53d2_idx")
+                    models.Index(fields=["state", "due_at"], name="mail_due"),
+                    models.Index(fields=["state", "-urgent", "id"], name="mail_in_turn"),
                 ],
             },
         ),

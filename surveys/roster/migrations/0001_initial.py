@@ -84,6 +84,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("password", models.CharField(default="!", max_length=128)),
+                ("sessions_ended", models.PositiveIntegerField(default=0)),
                 (
                     "language",
                     models.CharField(
@@ -299,6 +300,7 @@ class Migration(migrations.Migration):
                 (
                     "term",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="sign_offs",
                         to="roster.term",
@@ -307,9 +309,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddConstraint(
+            model_name="department",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("parent", models.F("pk")), _negated=True),
+                name="not_part_of_itself",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="person",
             constraint=models.UniqueConstraint(
                 django.db.models.functions.text.Upper("number"), name="one_person_per_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="person",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("is_active", True), ("is_erased", True), _negated=True),
+                name="erased_is_inactive",
             ),
         ),
         migrations.AddConstraint(
