@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Mapping
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -23,11 +24,22 @@ SEND_MAIL = "send-mail"
 PATIENCE_SECONDS = 1.0  # with the broker; the sweep delivers whatever is lost
 
 
-def start_job(kind: str, title: str, payload: dict[str, Any], owner: Any = None) -> Job:
-    """Queue work for the handler that `settings.JOB_HANDLERS` gives for `kind`."""
+def start_job(
+    kind: str,
+    title: str,
+    payload: dict[str, Any],
+    owner: Any = None,
+    *,
+    names: Mapping[str, object] | None = None,
+) -> Job:
+    """Queue work for the handler that `settings.JOB_HANDLERS` gives for `kind`.
+
+    Mark `title` with `gettext_noop`: it is translated, and filled with `names`, when shown.
+    """
     job = Job.objects.create(
         kind=kind,
-        title=title,
+        wording=title,
+        names={key: str(name) for key, name in (names or {}).items()},
         payload=payload,
         owner=owner,
         language=translation.get_language() or settings.LANGUAGE_CODE,

@@ -11,6 +11,7 @@ from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from surveys.base.attempts import Attempt
 from surveys.base.jobs import SEND_MAIL, start_job
@@ -42,7 +43,7 @@ def send_due_mail_soon() -> None:
         _due().exists()
         and not Job.objects.filter(kind=SEND_MAIL, state__in=Job.UNFINISHED).exists()
     ):
-        start_job(SEND_MAIL, _("Send mail"), {})
+        start_job(SEND_MAIL, gettext_noop("Send mail"), {})
 
 
 def retry_failed_mail() -> int:

@@ -2,16 +2,25 @@
 
 from collections.abc import Iterable
 
+from models_engine.scales import Wording
 from surveys.base.errors import active_language
 
 
 def listed(items: Iterable[str]) -> str:
-    return ("、" if _is_chinese() else ", ").join(items)
+    return _mark(", ", "、").join(items)
+
+
+def clauses(parts: Iterable[str]) -> str:
+    return _mark(", ", "，").join(parts)
 
 
 def paragraph(sentences: Iterable[str]) -> str:
-    return ("" if _is_chinese() else " ").join(sentences)
+    return _mark(" ", "").join(sentences)
 
 
-def _is_chinese() -> bool:
-    return active_language().startswith("zh")
+def labelled(label: object, text: object) -> str:
+    return f"{label}{_mark(': ', '：')}{text}"
+
+
+def _mark(english: str, chinese: str) -> str:
+    return chinese if Wording("en", "zh").pick(active_language()) == "zh" else english

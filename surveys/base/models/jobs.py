@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 
@@ -17,7 +18,8 @@ class Job(models.Model):
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     kind = models.CharField(max_length=40)
-    title = models.TextField()
+    wording = models.TextField()  # of the title, in untranslated English
+    names = models.JSONField(default=dict)  # what fills its placeholders
     payload = models.JSONField(default=dict)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     language = models.CharField(max_length=10)
@@ -31,6 +33,11 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     touched_at = models.DateTimeField(default=timezone.now)  # last delivery or heartbeat
     finished_at = models.DateTimeField(null=True)
+
+    @property
+    def title(self) -> str:
+        """In the reader's language."""
+        return gettext(self.wording) % self.names if self.names else gettext(self.wording)
 
     @property
     def is_unfinished(self) -> bool:

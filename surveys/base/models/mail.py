@@ -23,4 +23,7 @@ class Mail(models.Model):
     due_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["state", "due_at"])]
+        indexes = [
+            models.Index(fields=["state", "due_at"], name="mail_due"),
+            models.Index(fields=["state", "-urgent", "id"], name="mail_in_turn"),
+        ]

@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from surveys.base.attempts import Attempt
 from surveys.base.column_memory import remember_mapping
@@ -60,7 +61,7 @@ def check_again(preview: Preview, term: str, mappings: list[Mapping], by: Person
 
 
 def _start_check(payload: dict[str, Any], by: Person) -> Job:
-    return start_job(CHECK_ROSTER, _("Check a roster"), payload, by)
+    return start_job(CHECK_ROSTER, gettext_noop("Check a roster"), payload, by)
 
 
 def preview_of(person: Person, preview_id: UUID) -> Preview | None:
@@ -76,8 +77,9 @@ def discard_upload(upload: dict[str, Any]) -> None:
 def start_import(preview: Preview, mode: Mode, by: Person) -> Job:
     payload = {key: preview[key] for key in ("id", "files", "asked_term", "mappings")}
     dropping = {kind: actions["dropped"][0] for kind, actions in preview["changes"].items()}
-    title = _("Import the roster of %(term)s") % {"term": preview["term"]}
-    return start_job(IMPORT_ROSTER, title, {**payload, "mode": mode, "dropping": dropping}, by)
+    payload |= {"mode": mode, "dropping": dropping}
+    title = gettext_noop("Import the roster of %(term)s")
+    return start_job(IMPORT_ROSTER, title, payload, by, names={"term": preview["term"]})
 
 
 def read_upload(attempt: Attempt) -> list[Table]:

@@ -20,6 +20,11 @@ class Department(models.Model):
 
     class Meta:
         ordering = ["name"]
+        constraints = [
+            models.CheckConstraint(
+                condition=~models.Q(parent=models.F("pk")), name="not_part_of_itself"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -95,7 +100,7 @@ class Enrolment(models.Model):
 class SignOff(models.Model):
     """A head's word that their department's list for a term is right."""
 
-    term = models.ForeignKey(Term, models.CASCADE, related_name="sign_offs")
+    term = models.ForeignKey(Term, models.CASCADE, related_name="sign_offs", db_index=False)
     department = models.ForeignKey(Department, models.CASCADE, related_name="sign_offs")
     by = models.ForeignKey(Person, models.PROTECT, related_name="+")
     at = models.DateTimeField(default=timezone.now)

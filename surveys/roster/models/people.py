@@ -25,6 +25,7 @@ class Person(AbstractBaseUser):
     name = models.CharField(pgettext_lazy("person", "Name"), max_length=200)
     email = models.EmailField(_("E-mail address"), blank=True, db_index=True)  # lower case
     password = models.CharField(max_length=128, default=UNUSABLE_PASSWORD_PREFIX)
+    sessions_ended = models.PositiveIntegerField(default=0)  # raising it ends every session
     # No time of the last sign-in: it would say when a student rated.
     last_login = None
     department = models.ForeignKey(
@@ -53,10 +54,18 @@ class Person(AbstractBaseUser):
     USERNAME_FIELD = "number"
 
     class Meta:
-        constraints = [models.UniqueConstraint(Upper("number"), name="one_person_per_number")]
+        constraints = [
+            models.UniqueConstraint(Upper("number"), name="one_person_per_number"),
+            models.CheckConstraint(
+                condition=~models.Q(is_erased=True, is_active=True), name="erased_is_inactive"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name or (gettext("Erased person") if self.is_erased else self.number)
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}:{self.sessions_ended}"
 
     def has_role(self, *roles: Role) -> bool:
         return any(getattr(self, f"is_{role.value}") for role in roles)

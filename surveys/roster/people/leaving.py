@@ -13,14 +13,14 @@ from surveys.base.jobs import start_job
 from surveys.base.models import Mail, StoredFile
 from surveys.roster.models import Person, Term
 from surveys.roster.people.guard import lock_for_change
-from surveys.roster.sign_in.clearing import end_sessions
 
 REFRESH_INVITATIONS = "refresh-invitations"
 
 
 def _refresh_invitations(person: Person) -> None:
     if person.enrolments.exists():
-        start_job(REFRESH_INVITATIONS, _("Bring invitations up to date"), {})
+        title = gettext_noop("Bring invitations up to date")
+        start_job(REFRESH_INVITATIONS, title, {"student": person.pk})
 
 
 def _shut_out(actor: Person, person: Person) -> Person:
@@ -29,6 +29,7 @@ def _shut_out(actor: Person, person: Person) -> Person:
     if person == actor:
         raise Refused(_("You cannot deactivate or erase yourself. Ask an administrator."))
     person.is_active = False
+    person.sessions_ended += 1  # or reactivating would revive them
     person.save()
     person.sign_in_tokens.all().delete()
     person.api_tokens.all().delete()
@@ -36,10 +37,9 @@ def _shut_out(actor: Person, person: Person) -> Person:
     return person
 
 
+@transaction.atomic
 def deactivate_person(actor: Person, person: Person) -> None:
-    with transaction.atomic():
-        record(actor, gettext_noop("Deactivated a person"), person=_shut_out(actor, person))
-    end_sessions(person)  # already useless, but reactivating would revive them
+    record(actor, gettext_noop("Deactivated a person"), person=_shut_out(actor, person))
 
 
 @transaction.atomic
@@ -75,19 +75,18 @@ def _check_not_in_open_campaign(person: Person) -> None:
         )
 
 
+@transaction.atomic
 def erase_person(actor: Person, person: Person) -> None:
-    with transaction.atomic():
-        person = _shut_out(actor, person)
-        _check_not_in_open_campaign(person)
-        if person.email:
-            Mail.objects.filter(to=person.email).delete()
-        StoredFile.objects.filter(owner=person).only("pk").delete()
-        person.number = f"erased-{secrets.token_hex(8)}"  # IDs must stay unique
-        person.name = person.email = person.language = ""
-        person.set_unusable_password()
-        person.is_observer = person.is_head = person.is_office = person.is_admin = False
-        person.is_erased = True
-        person.save()
-        person.heads.clear()
-        record(actor, gettext_noop("Erased a person"), person=person)
-    end_sessions(person)
+    person = _shut_out(actor, person)
+    _check_not_in_open_campaign(person)
+    if person.email:
+        Mail.objects.filter(to=person.email).delete()
+    StoredFile.objects.filter(owner=person).only("pk").delete()
+    person.number = f"erased-{secrets.token_hex(8)}"  # IDs must stay unique
+    person.name = person.email = person.language = ""
+    person.set_unusable_password()
+    person.is_observer = person.is_head = person.is_office = person.is_admin = False
+    person.is_erased = True
+    person.save()
+    person.heads.clear()
+    record(actor, gettext_noop("Erased a person"), person=person)

@@ -13,8 +13,8 @@ from django.utils.translation import pgettext
 from django.views.decorators.http import require_POST
 
 from surveys.base.campus import campus
-from surveys.base.errors import Refused
 from surveys.base.files import download
+from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.paging import query_id
 from surveys.base.sheets import Sheet, write_workbook
 from surveys.roster.access import SignedInRequest, allow
@@ -22,7 +22,6 @@ from surveys.roster.models import Role, Section
 from surveys.roster.people.forms import CodesForm
 from surveys.roster.people.guard import people_visible_to
 from surveys.roster.sign_in.codes import Batch, cancel_codes, make_code, make_codes
-from surveys.roster.sign_in.forms import showing_refusal
 
 SLIP = (
     "<div><p><b>{}</b> {}</p><p class=hint>{}</p><p><code>{}</code></p><p class=hint>{}</p></div>"
@@ -38,7 +37,7 @@ def codes(request: SignedInRequest) -> HttpResponseBase:
         del form.fields["department"]
     if form.is_valid():
         typed = form.cleaned_data
-        with showing_refusal(form):
+        with refusal_on(form):
             batch = make_codes(
                 request.user,
                 section or typed["department"],
@@ -57,11 +56,9 @@ def codes(request: SignedInRequest) -> HttpResponseBase:
 def person_code(request: SignedInRequest, person_id: int) -> HttpResponse:
     person = get_object_or_404(people_visible_to(request.user), pk=person_id)
     back = reverse("person", args=[person.pk])
-    try:
+    with refusal_as_message(request):
         return _printable(request, make_code(request.user, person), back)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect(back)
+    return redirect(back)
 
 
 @allow(Role.OFFICE, Role.ADMIN)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
 from surveys.roster.access import SignedInRequest, allow, departments_under
 from surveys.roster.models import Department, Person, Role
@@ -17,7 +17,6 @@ from surveys.roster.people.editing import add_person, correct_person, set_roles
 from surveys.roster.people.forms import EraseForm, PersonForm
 from surveys.roster.people.guard import may_take_over, people_visible_to
 from surveys.roster.people.leaving import deactivate_person, erase_person, reactivate_person
-from surveys.roster.sign_in.forms import showing_refusal
 from surveys.roster.sign_in.names import tidy
 
 COLUMNS = {"number": "number", "name": "name", "email": "email", "department": "department__name"}
@@ -60,7 +59,7 @@ def people_list(request: SignedInRequest) -> HttpResponse:
 def new_person(request: SignedInRequest) -> HttpResponse:
     form = PersonForm(request.POST or None, request.user, Person())
     if form.is_valid():
-        with showing_refusal(form):
+        with refusal_on(form):
             heads = form.cleaned_data["heads"]
             person = add_person(request.user, form.details(), form.roles(), heads)
             messages.success(request, _("%(name)s was added.") % {"name": person})
@@ -74,7 +73,7 @@ def person_page(request: SignedInRequest, person_id: int) -> HttpResponse:
     person = get_object_or_404(people_visible_to(actor), pk=person_id)
     form = PersonForm(request.POST or None, actor, person)
     if form.is_valid():
-        with showing_refusal(form):
+        with refusal_on(form):
             with transaction.atomic():
                 correct_person(actor, person, form.details())
                 heads, checked = form.cleaned_data["heads"], form.is_address_checked()
@@ -101,11 +100,8 @@ def person_page(request: SignedInRequest, person_id: int) -> HttpResponse:
 @require_POST
 def set_active(request: SignedInRequest, person_id: int, active: bool) -> HttpResponse:
     person = get_object_or_404(people_visible_to(request.user), pk=person_id)
-    try:
+    with refusal_as_message(request):
         (reactivate_person if active else deactivate_person)(request.user, person)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, _("Saved."))
     return redirect("person", person.pk)
 
@@ -115,7 +111,7 @@ def erase(request: SignedInRequest, person_id: int) -> HttpResponse:
     person = get_object_or_404(people_visible_to(request.user), pk=person_id, is_erased=False)
     form = EraseForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        with showing_refusal(form):
+        with refusal_on(form):
             erase_person(request.user, person)
             messages.success(request, _("The person was erased."))
             return redirect("people")

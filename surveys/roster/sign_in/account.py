@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from surveys.base.forms import refusal_on
 from surveys.base.outbox import can_send_mail
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Person
@@ -35,7 +36,7 @@ def password(request: SignedInRequest) -> HttpResponse:
     onward = sessions.next_path(request) or reverse("home")
     form = (forms.NewPasswordForm if is_reset else forms.ChangePasswordForm)(request.POST or None)
     if form.is_valid():
-        with forms.showing_refusal(form):
+        with refusal_on(form):
             if not is_reset:
                 verify_current_password(person, form.cleaned_data["current"])
             choose_password(person, form.cleaned_data["password"])

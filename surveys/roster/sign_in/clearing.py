@@ -1,13 +1,11 @@
 """Forgetting sign-ins, whose times would say when a student rated."""
 
-from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db.models import Q
 from django.utils import timezone
 
 from surveys.base.models import Mail
-from surveys.roster.models import Person, RateCounter, SignInToken
+from surveys.roster.models import RateCounter, SignInToken
 from surveys.roster.sign_in.links import LINK_LIFETIME, MAIL_KEY_PREFIX
 
 
@@ -22,13 +20,3 @@ def clear_expired() -> None:
     ):
         if rows.exists():  # looking first spares SQLite's one writer
             rows.delete()
-
-
-def end_sessions(person: Person) -> None:
-    decode = SessionStore().decode
-    theirs = [
-        key
-        for key, data in Session.objects.values_list("pk", "session_data").iterator()
-        if decode(data).get(SESSION_KEY) == str(person.pk)
-    ]
-    Session.objects.filter(pk__in=theirs).delete()

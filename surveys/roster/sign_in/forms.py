@@ -1,23 +1,11 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_on as showing_refusal  # noqa: F401
 
 AS_TYPED = {"autocapitalize": "none", "spellcheck": "false"}
-
-
-@contextmanager
-def showing_refusal(form: forms.BaseForm) -> Iterator[None]:
-    """Put a refusal on the form, and carry on after the block."""
-    try:
-        yield
-    except Refused as refusal:
-        form.add_error(None, str(refusal))
 
 
 def _password(

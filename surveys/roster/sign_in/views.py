@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from surveys.base.campus import describe_campus
 from surveys.base.campus_form import CampusForm
+from surveys.base.forms import refusal_on
 from surveys.base.outbox import can_send_mail
 from surveys.roster.access import public
 from surveys.roster.models import Person
@@ -44,7 +45,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         return HttpResponseRedirect(next_path(request) or reverse("home"))
     form = forms.PasswordForm(request.POST or None)
     if form.is_valid():
-        with forms.showing_refusal(form):
+        with refusal_on(form):
             person = verify_password(form.cleaned_data["username"], form.cleaned_data["password"])
             return begin_session(request, person, next_path(request))
     providers = [
@@ -68,7 +69,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 def ask_for_link(request: HttpRequest) -> HttpResponse:
     form = forms.NameForm(request.POST or None)
     if can_send_mail() and form.is_valid():
-        with forms.showing_refusal(form):
+        with refusal_on(form):
             mail_link(form.cleaned_data["username"], next_path(request))
             return _page(request, "link_sent", minutes=LINK_MINUTES)
     return _page(request, "ask_for_link", form=form)
@@ -87,7 +88,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
 def enter_code(request: HttpRequest) -> HttpResponse:
     form = forms.CodeForm(request.POST or None)
     if form.is_valid():
-        with forms.showing_refusal(form):
+        with refusal_on(form):
             person = redeem_code(form.cleaned_data["username"], form.cleaned_data["code"])
             # The code is gone now, so a password is this person's way back in.
             return _begin_and_offer_password(request, person, offer=True)
@@ -104,7 +105,7 @@ def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
     )
     if form.is_valid() and campus_form.is_valid():
         typed = form.cleaned_data
-        with forms.showing_refusal(form):
+        with refusal_on(form):
             with transaction.atomic():
                 person = create_first_admin(
                     secret, typed["number"], typed["name"], typed["email"], typed["password"]

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from surveys.campaigns.rosters.views.form_page import form_page
+from surveys.base.forms import delete_page, form_page
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.departments import delete_department, department_tree, save_department
 from surveys.roster.models import Department, Role, Section
@@ -61,12 +61,10 @@ def department_delete(request: SignedInRequest, department_id: int) -> HttpRespo
         delete_department(department, request.user)
         return reverse("departments")
 
-    return form_page(
+    return delete_page(
         request,
-        forms.Form,
+        department,
         delete,
-        title=_("Delete %(name)s") % {"name": department},
         warning=_("This cannot be undone."),
-        submit=_("Delete"),
         back=reverse("departments"),
     )

@@ -13,9 +13,9 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from surveys.base.errors import Refused
+from surveys.base.forms import delete_page, form_page, refusal_as_message
 from surveys.base.paging import is_id, page_of, query_text, sorted_rows
 from surveys.campaigns.rosters import corrections
-from surveys.campaigns.rosters.views.form_page import form_page
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Department, Person, Role, Section, Term
 from surveys.roster.sections import matching, with_details
@@ -109,16 +109,14 @@ def section_delete(request: SignedInRequest, section_id: int) -> HttpResponse:
         corrections.delete_section(section, request.user)
         return reverse("term", args=[section.term_id])
 
-    return form_page(
+    return delete_page(
         request,
-        forms.Form,
+        section,
         delete,
-        title=_("Delete %(name)s") % {"name": section},
         warning=_(
             "This cannot be undone, and an import that lists the section adds it again. "
             "To keep it from being rated, leave it out instead."
         ),
-        submit=_("Delete"),
         back=_address(section),
     )
 
@@ -145,13 +143,10 @@ def section_merge(request: SignedInRequest, section_id: int) -> HttpResponse:
 @require_POST
 def section_change(request: SignedInRequest, section_id: int) -> HttpResponse:
     section = _section(section_id)
-    try:
+    with refusal_as_message(request):
         _change(
             section, request.POST.get("action", ""), request.POST.get("which", ""), request.user
         )
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, _("Saved."))
     return redirect(_address(section))
 

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_as_message
 from surveys.base.paging import query_id
 from surveys.campaigns.rosters.views.terms import section_table
 from surveys.roster.access import SignedInRequest, allow
@@ -42,11 +42,8 @@ def list_to_sign(request: SignedInRequest, term_id: int, department_id: int) -> 
     term = get_object_or_404(Term, pk=term_id)
     department = get_object_or_404(departments_visible_to(request.user), pk=department_id)
     if request.method == "POST":
-        try:
+        with refusal_as_message(request):
             sign_off(term, department, request.user, request.POST.get("digest", ""))
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        else:
             messages.success(request, _("Thank you. The office can see that you have signed."))
         return redirect("sign-off", term.pk, department.pk)
     context = {

@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from surveys.base.forms import delete_page, form_page
 from surveys.base.narrowing import among
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
-from surveys.campaigns.rosters.views.form_page import form_page
 from surveys.roster.access import SignedInRequest, allow, departments_under
 from surveys.roster.models import Department, Enrolment, Role, Section, Term
 from surveys.roster.rated import rated_teachings
@@ -111,15 +111,13 @@ def term_delete(request: SignedInRequest, term_id: int) -> HttpResponse:
         delete_term(term, request.user)
         return reverse("terms")
 
-    return form_page(
+    return delete_page(
         request,
-        forms.Form,
+        term,
         delete,
-        title=_("Delete %(name)s") % {"name": term},
         warning=_(
             "This cannot be undone. The term's sections, teachings and enrolments are deleted. "
             "People and departments stay."
         ),
-        submit=_("Delete"),
         back=reverse("term", args=[term.pk]),
     )

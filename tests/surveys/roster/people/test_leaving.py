@@ -1,5 +1,4 @@
 import pytest
-from django.contrib.sessions.models import Session
 
 from surveys.base.errors import Refused
 from surveys.base.models import AuditEvent, Mail
@@ -33,7 +32,7 @@ def test_erasing_blanks_the_person_and_changes_no_count(cast, client_of):
     mark_answers_seen(cast.campaign)
     box, student = cast.box(), cast.student
     choose_password(student, "river under ice")
-    client_of(student)
+    signed_in = client_of(student)
     mail_link(student.number)
     office, page = client_of(cast.office), f"/people/{student.pk}/erase/"
     assert "cannot be undone" in office.get(page).text
@@ -44,7 +43,7 @@ def test_erasing_blanks_the_person_and_changes_no_count(cast, client_of):
     assert (erased.name, erased.email, str(erased)) == ("", "", "Erased person")
     assert not (erased.is_active or erased.has_usable_password())
     assert not (Mail.objects.exists() or SignInToken.objects.exists())
-    assert Session.objects.count() == 1
+    assert signed_in.get("/account/").status_code == 302
     kept = str([*Person.objects.values(), *AuditEvent.objects.values()])
     assert student.number not in kept and student.name not in kept
     work_off()
