@@ -88,8 +88,12 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.CheckConstraint(
                         condition=models.Q(
-                            ("state", "waiting"),
-                            models.Q(("answer", ""), _negated=True),
+                            models.Q(("answer", ""), ("answered_at", None), ("state", "waiting")),
+                            models.Q(
+                                ("answered_at__isnull", False),
+                                ("state__in", ["upheld", "rejected"]),
+                                models.Q(("answer", ""), _negated=True),
+                            ),
                             _connector="OR",
                         ),
                         name="decision_has_an_answer",
@@ -111,7 +115,6 @@ class Migration(migrations.Migration):
                 ("visible_from", models.DateTimeField()),
                 ("appeals_until", models.DateTimeField()),
                 ("announced", models.BooleanField(default=False)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "by",
                     models.ForeignKey(
@@ -124,6 +127,7 @@ class Migration(migrations.Migration):
                 (
                     "campaign",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="publications",
                         to="campaigns.campaign",
@@ -147,6 +151,10 @@ class Migration(migrations.Migration):
                             ("version", 1), models.Q(("reason", ""), _negated=True), _connector="OR"
                         ),
                         name="correction_has_reason",
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(("appeals_until__gte", models.F("visible_from"))),
+                        name="appeals_follow_publication",
                     ),
                 ],
             },

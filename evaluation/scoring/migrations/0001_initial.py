@@ -39,73 +39,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Analysis",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("rules", models.JSONField()),
-                ("official", models.CharField(max_length=20)),
-                ("weights", models.JSONField()),
-                ("groups", models.JSONField()),
-                ("raters", models.JSONField()),
-                ("cutoffs", models.JSONField()),
-                ("grades", models.JSONField()),
-                ("tiers", models.JSONField()),
-                ("account", models.JSONField()),
-                ("trained", models.JSONField(null=True)),
-                (
-                    "questionnaire",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="indicators.questionnaire",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="DepartmentResult",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("teachings", models.PositiveIntegerField()),
-                ("teachers", models.PositiveIntegerField()),
-                ("n", models.PositiveIntegerField()),
-                ("invited", models.PositiveIntegerField()),
-                ("score", models.FloatField()),
-                ("low", models.FloatField(null=True)),
-                ("high", models.FloatField(null=True)),
-                ("item_means", models.JSONField()),
-                ("group_scores", models.JSONField()),
-                ("grade_counts", models.JSONField()),
-                (
-                    "analysis",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="departments",
-                        to="scoring.analysis",
-                    ),
-                ),
-                (
-                    "department",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="roster.department",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Expert",
             fields=[
                 (
@@ -241,7 +174,6 @@ class Migration(migrations.Migration):
                 (
                     "job",
                     models.OneToOneField(
-                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="run",
                         to="base.job",
@@ -270,14 +202,42 @@ class Migration(migrations.Migration):
                 "ordering": ["-pk"],
             },
         ),
-        migrations.AddField(
-            model_name="analysis",
-            name="run",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="analyses",
-                to="scoring.run",
-            ),
+        migrations.CreateModel(
+            name="Analysis",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rules", models.JSONField()),
+                ("official", models.CharField(max_length=20)),
+                ("weights", models.JSONField()),
+                ("groups", models.JSONField()),
+                ("raters", models.JSONField()),
+                ("cutoffs", models.JSONField()),
+                ("grades", models.JSONField()),
+                ("tiers", models.JSONField()),
+                ("account", models.JSONField()),
+                ("trained", models.JSONField(null=True)),
+                (
+                    "questionnaire",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="indicators.questionnaire",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="analyses",
+                        to="scoring.run",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="TableStudy",
@@ -449,6 +409,57 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="DepartmentResult",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("teachings", models.PositiveIntegerField()),
+                ("teachers", models.PositiveIntegerField()),
+                ("n", models.PositiveIntegerField()),
+                ("invited", models.PositiveIntegerField()),
+                ("score", models.FloatField()),
+                ("low", models.FloatField(null=True)),
+                ("high", models.FloatField(null=True)),
+                ("item_means", models.JSONField()),
+                ("group_scores", models.JSONField()),
+                ("grade_counts", models.JSONField()),
+                (
+                    "analysis",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="departments",
+                        to="scoring.analysis",
+                    ),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="roster.department",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("analysis", "department"), name="one_department_result"
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("department", None)),
+                        fields=("analysis",),
+                        name="one_university_result",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Comparison",
             fields=[
                 (
@@ -479,8 +490,26 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("panel", "person"), name="one_seat"),
         ),
         migrations.AddConstraint(
+            model_name="expert",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("person", None), ("link_hash", None), _connector="OR"),
+                name="only_an_outsider_has_a_link",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="run",
             constraint=models.UniqueConstraint(fields=("campaign", "number"), name="one_run"),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("baseline__isnull", False), ("trial", True)),
+                    models.Q(("baseline__isnull", True), ("trial", False), ("trial_official", "")),
+                    _connector="OR",
+                ),
+                name="only_a_trial_has_a_baseline",
+            ),
         ),
         migrations.AddConstraint(
             model_name="analysis",
