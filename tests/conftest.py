@@ -24,7 +24,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-#: These tests use no database, so the default one's run is enough.
+#: These tests use no database.
 WITHOUT_DATABASE = ("tests/models_engine/", "/base/sheets/", "/ratings_file/", "/test_analyze")
 
 
@@ -33,10 +33,14 @@ def pytest_configure():
 
 
 def pytest_collection_modifyitems(config, items):
-    """Leave out the tests that are marked for the other database."""
+    """Leave out the tests that are marked for the other database.
+
+    One run is enough for those that use none, and for those of a page's scripts.
+    """
     other = "sqlite" if connection.vendor == "postgresql" else "postgres"
     for item in items:
-        if any(folder in item.path.as_posix() for folder in WITHOUT_DATABASE):
+        of_scripts = {"browser", "live_server"} <= set(item.fixturenames)
+        if of_scripts or any(folder in item.path.as_posix() for folder in WITHOUT_DATABASE):
             item.add_marker("sqlite")
     left_out = [item for item in items if item.get_closest_marker(other)]
     config.hook.pytest_deselected(items=left_out)

@@ -8,6 +8,7 @@ import tomllib
 import venv
 from importlib.metadata import distribution
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from packaging.requirements import Requirement
@@ -17,6 +18,8 @@ from tests.processes.console import CHECKOUT
 from tests.processes.programs import Program, free_port
 from tests.processes.sites import clean_environment, is_healthy
 from tests.processes.visitors import Visitor
+
+pytestmark = pytest.mark.sqlite
 
 
 def run(*arguments):
@@ -49,30 +52,26 @@ def environment_with_dependencies(folder):
         (packages / name).symlink_to(Path(sysconfig.get_path("purelib"), name))
 
 
-def from_source_archive(folder):
-    run("hatchling", "build", "--target", "sdist", "--directory", folder)
-    return next(folder.glob("*.tar.gz"))
+def wheel_from(source, folder):
+    offline = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
+    run("pip", "wheel", *offline, "--wheel-dir", folder, source)
+    return next(folder.glob("*.whl"))
 
 
-def from_git(folder):
+def test_a_wheel_from_git_has_the_templates_and_the_compiled_catalogue(tmp_path):
     if not (CHECKOUT / ".git").exists():
         pytest.skip("this copy is not a Git clone")
-    return f"git+{CHECKOUT.as_uri()}"
+    assert {
+        "evaluation/site/templates/shared/base.html",
+        "evaluation/site/static/site.css",
+        "evaluation/site/locale/zh_Hans/LC_MESSAGES/django.mo",
+    } <= set(ZipFile(wheel_from(f"git+{CHECKOUT.as_uri()}", tmp_path)).namelist())
 
 
-# One in each of the two test runs: neither depends on the test database.
-@pytest.mark.parametrize(
-    "source",
-    [
-        pytest.param(from_source_archive, marks=pytest.mark.sqlite),
-        pytest.param(from_git, marks=pytest.mark.postgres),
-    ],
-)
-def test_the_installed_demo_serves_pages_and_static_files(source, tmp_path):
-    offline = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
-    run("pip", "wheel", *offline, "--wheel-dir", tmp_path, source(tmp_path))
+def test_the_installed_demo_serves_pages_and_static_files(tmp_path):
+    run("hatchling", "build", "--target", "sdist", "--directory", tmp_path)
+    wheel = wheel_from(next(tmp_path.glob("*.tar.gz")), tmp_path)
     environment_with_dependencies(tmp_path / "venv")
-    wheel = next(tmp_path.glob("*.whl"))
     run("pip", "--python", tmp_path / "venv", "install", "--no-index", "--no-compile", wheel)
 
     half_built = tmp_path / "home/demo"
@@ -105,8 +104,7 @@ def test_the_installed_demo_serves_pages_and_static_files(source, tmp_path):
         visitor.post("/demo/sign-in/", {"role": "teacher"})
         reports = visitor.get("/")
         assert (reports.status_code, reports.url) == (200, f"{url}/reports/")
-        if any(CHECKOUT.glob("evaluation/site/locale/*/LC_MESSAGES/*.po")):
-            assert "退出" in visitor.get("/reports/", headers={"Accept-Language": "zh-CN"}).text
+        assert "退出" in visitor.get("/reports/", headers={"Accept-Language": "zh-CN"}).text
         assert demo.stop() == 0
     finally:
         demo.kill()
