@@ -67,6 +67,7 @@ ACCESS = {
         api-campaigns api-campaign api-choices api-windows api-window api-readiness api-schedule
         api-open api-remind api-close api-reopen api-completion
         api-runs api-run api-run-cancel api-publications api-publication
+        api-policies api-policy api-campaign-policy api-grade-changes api-appeals
     """,
 }
 
