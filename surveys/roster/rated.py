@@ -1,10 +1,11 @@
 """Which teachings of a term get rated, and by which students."""
 
 from collections import defaultdict
+from typing import Any
 
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Aggregate, Q, QuerySet, TextField
 
+from surveys.base.narrowing import among
 from surveys.roster.models import Enrolment, Section, Teaching
 
 
@@ -19,13 +20,25 @@ def rated_teachings(term_id: int) -> QuerySet[Teaching]:
 
 def students_by_section(term_id: int, only: int | None = None) -> dict[int, set[int]]:
     """Active students' ids by section id, with merged sections counted as one."""
-    enrolments = Enrolment.objects.filter(
-        section__term_id=term_id, section__left_out=False, student__is_active=True
-    ).values_list(Coalesce("section__merged_into", "section"), "student_id")
+    sections = Section.objects.filter(term_id=term_id, left_out=False)
     if only is not None:
-        parts = Section.objects.filter(Q(pk=only) | Q(merged_into=only))
-        enrolments = enrolments.filter(section__in=parts)
-    students = defaultdict(set)
-    for section_id, student_id in enrolments:
-        students[section_id].add(student_id)
+        sections = sections.filter(Q(pk=only) | Q(merged_into=only))
+    chosen = among("section", sections) if only is None else Q(section__in=sections)
+    students = students_grouped(Enrolment.objects.filter(chosen, student__is_active=True))
+    for part, main in sections.exclude(merged_into=None).values_list("pk", "merged_into"):
+        students[main] |= students.pop(part, set())
     return students
+
+
+class _JoinedIds(Aggregate):
+    template = "STRING_AGG(%(expressions)s::text, ',')"
+    output_field = TextField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="GROUP_CONCAT(%(expressions)s)")
+
+
+def students_grouped(enrolments: QuerySet[Enrolment]) -> dict[int, set[int]]:
+    """Students' ids by section id. A row for each enrolment would take several times as long."""
+    rows = enrolments.values_list("section").annotate(students=_JoinedIds("student"))
+    return defaultdict(set, {section: set(map(int, ids.split(","))) for section, ids in rows})

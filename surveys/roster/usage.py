@@ -8,10 +8,12 @@ from django.db.models import Exists, ManyToOneRel, OuterRef, QuerySet
 M = TypeVar("M", bound=models.Model)
 
 
-def unused(rows: QuerySet[M]) -> QuerySet[M]:
+def unused(rows: QuerySet[M], besides: type[models.Model] | None = None) -> QuerySet[M]:
     """Those of `rows` that no protecting key refers to, whichever app holds it."""
     for relation in rows.model._meta.get_fields(include_hidden=True):
-        if isinstance(relation, ManyToOneRel) and relation.on_delete is models.PROTECT:
+        if not isinstance(relation, ManyToOneRel) or relation.related_model is besides:
+            continue
+        if relation.on_delete is models.PROTECT:
             users = relation.field.model._base_manager.filter(
                 **{relation.field.name: OuterRef("pk")}
             )

@@ -1,7 +1,7 @@
 """The one place that reads and writes spreadsheets. Needs no database and no Django settings."""
 
 from .cells import fold, to_number
-from .identifiers import distinct_identifiers, read_identifiers
+from .identifiers import distinct_identifiers
 from .limits import COMMAND_LINE_LIMITS, UPLOAD_LIMITS, Limits
 from .problems import Problem, Problems, ProblemsFound
 from .reading import SheetNeeded, read_table, read_tables
@@ -22,7 +22,6 @@ __all__ = [
     "Table",
     "distinct_identifiers",
     "fold",
-    "read_identifiers",
     "read_table",
     "read_tables",
     "to_number",

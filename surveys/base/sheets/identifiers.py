@@ -17,7 +17,10 @@ _ROUNDED = re.compile(r"\d([.,]\d+E\+?|E\+)\d+", re.IGNORECASE)
 def distinct_identifiers(
     table: Table, column: str | int, problems: Problems, *, sheet: str = ""
 ) -> tuple[list[str], Ids]:
-    """As `Table.distinct`, with `2023010001.0` read as `2023010001`; the texts may then repeat."""
+    """As `Table.distinct`, with `2023010001.0` read as `2023010001`; the texts may then repeat.
+
+    An ID that has lost digits, such as `2.02301E+11`, is added to `problems`.
+    """
     texts, codes = table.distinct(column)
     rounded = [i for i, text in enumerate(texts) if _ROUNDED.fullmatch(text)]
     if rounded:
@@ -32,11 +35,3 @@ def distinct_identifiers(
             sheet=sheet,
         )
     return [m[1] or m[2] if (m := _DISGUISED.fullmatch(t)) else t for t in texts], codes
-
-
-def read_identifiers(
-    table: Table, column: str | int, problems: Problems, *, sheet: str = ""
-) -> list[str]:
-    """Each row's ID. One that has lost digits, such as `2.02301E+11`, is added to `problems`."""
-    texts, codes = distinct_identifiers(table, column, problems, sheet=sheet)
-    return list(map(texts.__getitem__, codes.tolist()))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from surveys.base.errors import Refused
 from surveys.base.errors import gettext as _
+from surveys.base.prose import paragraph
 
 MEGABYTE = 1 << 20
 
@@ -43,7 +44,7 @@ class Limits:
         else:
             return
         advice = _("Look for a stray cell far below or to the right of the table.")
-        raise Refused(f"{message % {'limit': f'{limit:,}'}} {advice}")
+        raise Refused(paragraph([message % {"limit": f"{limit:,}"}, advice]))
 
 
 UPLOAD_LIMITS = Limits(

@@ -6,6 +6,7 @@ from typing import Any
 
 from surveys.base.errors import Refused, ngettext
 from surveys.base.errors import gettext as _
+from surveys.base.prose import clauses, labelled, listed
 
 _KEPT_ROWS = 200
 _SHOWN_ROWS = 8
@@ -30,19 +31,19 @@ class Problem:
         parts = [_("sheet “%(sheet)s”") % {"sheet": self.sheet}] if self.sheet else []
         if self.rows:
             shown = sorted(self.rows)[:_SHOWN_ROWS]
-            rows = ", ".join(map(str, shown))
+            rows = listed(map(str, shown))
             if more := self.count - len(shown):
                 rows = _("%(rows)s and %(more)s more") % {"rows": rows, "more": f"{more:,}"}
             parts.append(ngettext("row %(rows)s", "rows %(rows)s", self.count) % {"rows": rows})
         if self.column:
             parts.append(_("column “%(column)s”") % {"column": self.column})
-        return ", ".join(parts)
+        return clauses(parts)
 
     def __str__(self) -> str:
         place = self.place[:1].upper() + self.place[1:]
         if self.values:
-            place += " (" + ", ".join(f"“{value}”" for value in self.values) + ")"
-        return f"{place}: {self.message}" if place else self.message
+            place += " (" + listed(f"“{value}”" for value in self.values) + ")"
+        return labelled(place, self.message) if place else self.message
 
 
 class Problems:
@@ -73,6 +74,12 @@ class Problems:
             shown = value if len(value) <= _VALUE_LENGTH else value[:_VALUE_LENGTH] + "…"
             if shown and shown not in problem.values:
                 problem.values.append(shown)
+
+    def include(self, others: "Problems") -> None:
+        for one in others:
+            where: dict[str, Any] = {"column": one.column, "sheet": one.sheet}
+            self.add(one.message, one.rows, values=one.values, warning=one.is_warning, **where)
+            self._by_kind[one.message, one.column, one.sheet].count += one.count - len(one.rows)
 
     def __iter__(self) -> Iterator[Problem]:
         return iter(self._by_kind.values())

@@ -35,7 +35,7 @@ CHECK_ROSTER = "check-roster"
 IMPORT_ROSTER = "import-roster"
 PREVIEW = "roster-preview.json"
 MOST_FILES = 40
-MOST_SHEETS = 50  # the mapper posts 18 fields for each, and Django takes 1,000
+MOST_SHEETS = 40  # the mapper posts 21 fields for each, and Django takes 1,000
 
 Preview = dict[str, Any]
 

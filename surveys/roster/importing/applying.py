@@ -29,7 +29,7 @@ def apply_plan(plan: Plan, term: Term) -> None:
     section_ids = _write_sections(plan, term, departments)
     for model, column, pairs in (
         (Teaching, "teacher_id", plan.new_teachings),
-        (Enrolment, "student_id", plan.new_enrolments),
+        (Enrolment, "student_id", plan.each_new_enrolment()),
     ):
         rows = ((section_ids[section], person_ids[key]) for section, key in pairs)
         insert_rows(model, ["section_id", column], rows)
@@ -38,9 +38,11 @@ def apply_plan(plan: Plan, term: Term) -> None:
     for ids in _batches([one.pk for _section, one in plan.dropped_teachings]):
         Teaching.objects.filter(pk__in=ids).update(left_out=True, dropped=True)
         unused(Teaching.objects.filter(pk__in=ids)).delete()
-    enrolments = plan.stored.enrolments
-    for ids in _batches([enrolments[s.pk][student] for s, student in plan.dropped_enrolments]):
-        Enrolment.objects.filter(pk__in=ids).delete()
+    _run_on_pairs(
+        f"DELETE FROM {Enrolment._meta.db_table}"
+        " WHERE (section_id, student_id) IN (SELECT column1, column2 FROM {given})",
+        [(section.pk, student) for section, student in plan.dropped_enrolments],
+    )
     void_sign_offs(term.pk, _changed_departments(plan, term, section_ids))
 
 
@@ -77,7 +79,7 @@ def _write_sections(
             Section.objects.filter(pk__in=batch).update(left_out=dropped, dropped=dropped)
     rows = term.sections.values_list("course_code", "code", "pk")
     ids = {(course, code): pk for course, code, pk in rows}
-    gaining = {section for section, _key in (*plan.new_teachings, *plan.new_enrolments)}
+    gaining = {*plan.new_enrolments, *(section for section, _key in plan.new_teachings)}
     return {
         one: one.stored.pk if one.stored else ids[one.course_code, one.code]
         for one in gaining.union(new.listed for new in plan.new_sections)
@@ -113,15 +115,20 @@ def _update(
                 columns["department_id"].append((pk, departments[fold(value)]))
             else:
                 columns[name].append((pk, value))
+    for column, pairs in columns.items():
+        _run_on_pairs(
+            f"UPDATE {model._meta.db_table} SET {column} = given.column2"
+            " FROM {given} WHERE id = given.column1",
+            pairs,
+        )
+
+
+def _run_on_pairs(sql: str, pairs: Sequence[tuple[int, Any]]) -> None:
+    """`{given}` in `sql` stands for a table of the pairs, with `column1` and `column2`."""
     with connection.cursor() as cursor:
-        for column, pairs in columns.items():
-            for batch in _batches(pairs):
-                cursor.execute(
-                    f"UPDATE {model._meta.db_table} SET {column} = given.column2"
-                    f" FROM (VALUES {', '.join(['(%s, %s)'] * len(batch))}) AS given"
-                    " WHERE id = given.column1",
-                    [value for pair in batch for value in pair],
-                )
+        for batch in _batches(pairs):
+            given = f"(VALUES {', '.join(['(%s, %s)'] * len(batch))}) AS given"
+            cursor.execute(sql.format(given=given), [value for pair in batch for value in pair])
 
 
 def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:

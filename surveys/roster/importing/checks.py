@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from surveys.base.prose import labelled
 from surveys.base.sheets import Problems, fold
 from surveys.roster.importing.matching import ListedSection
 from surveys.roster.importing.roster import PersonMention, Roster
@@ -84,12 +85,14 @@ def one_course_per_section(case: Case) -> None:
         "course_type": _("One section has several course types. The commonest is used."),
     }
     for section in case.sections:
-        for detail, message in messages.items() if len(section.mentions) > 1 else ():
+        if len(section.mentions) == 1:
+            continue
+        for detail, message in messages.items():
             values = [(mention, getattr(mention, detail)) for mention in section.mentions]
             usual = fold(section.said(detail))
             for mention, value in values:
                 if value and fold(value) != usual:
-                    shown, harmless = f"{section.code}: {value}", detail == "course_type"
+                    shown, harmless = labelled(section.code, value), detail == "course_type"
                     mention.place.report(case.problems, message, detail, shown, warning=harmless)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-_NOBODY = re.compile(r"(?i)|[-—–/]+|tb[acd]|staff|n/?a|none|待定|未定|未安排|无|無")
+NOBODY = re.compile(r"(?i)|[-—–/]+|tb[acd]|staff|n/?a|none|待定|未定|未安排|无|無")
 _MARKS = ",，;；、|\n"
 # The surest first: a comma or a space may also be part of one name.
 _SEPARATORS = (r"[;；、|\n]", r"[;；、|\n/&]| and ", rf"[{_MARKS}/&]| and ", rf"[{_MARKS}/\s]")
@@ -15,8 +15,8 @@ _SEVERAL_NAMES = re.compile(r"[;；、|].|[\u4e00-\u9fff]{2}\s*[,，/]\s*[\u4e00
 
 def split_teachers(ids: str, names: str) -> list[tuple[str, str]] | None:
     """(ID, name) pairs, or None if they do not pair up. An ID or a name may be empty."""
-    if _NOBODY.fullmatch(ids):
-        if _NOBODY.fullmatch(names):
+    if NOBODY.fullmatch(ids):
+        if NOBODY.fullmatch(names):
             return []
         return _combined(names) or [("", names)]
     if combined := _combined(ids):

@@ -35,12 +35,15 @@ FIELDS = {
     ),
     "course_code": Field(
         _("Course code"),
-        "course code|course ID|course number|course no|module code|unit code|subject code|"
+        "course code|course ID|course number|course no|catalog number|catalog nbr|module code|"
+        "unit code|subject code|"
         "课程代码|课程号|课程编号|课程编码|課程代碼|課程編號|課號",
     ),
+    "subject": Field(_("Subject before the course number"), "subject|subj|subject code|prefix"),
     "course_name": Field(
         _("Course name"),
-        "course name|course title|module name|module title|unit name|课程名称|课程名|課程名稱|"
+        "course name|course title|module name|module title|unit name|subject name|"
+        "课程名称|课程名|課程名稱|"
         "course|module|课程|課程",
     ),
     "course_type": Field(
@@ -50,9 +53,11 @@ FIELDS = {
     ),
     "section": Field(
         _("Section"),
-        "section ID|section code|CRN|section|section number|section no|class number|class ID|"
+        "section ID|section code|CRN|class nbr|section|section number|section no|sec|class number|"
+        "class ID|"
         "class code|class section|section name|选课课号|教学班号|教学班编号|教学班代码|教学班ID|"
-        "教学班|教学班名称|课序号|课堂号|教學班|選課課號|class|group",
+        "教学班|教学班名称|通知单编号|通知单号|课序号|课程序号|课堂号|教學班|選課課號|開課序號|"
+        "class|group",
     ),
     "teacher_id": Field(
         _("Teacher's staff ID"),
@@ -95,6 +100,7 @@ FIELDS = {
         _("Enrolment status"),
         "enrolment status|enrollment status|registration status|status|选课状态|選課狀態",
     ),
+    "role": Field(_("Role, if teachers are listed with the students"), "role|course role|角色"),
 }
 
 # Headers that do not say whose they are.
@@ -105,6 +111,10 @@ BARE_HEADERS = {
     "department": "department|dept|school|college|faculty|学院|院系|所在学院|所在院系|学院名称|"
     "院系名称|部门|单位|學院|系所",
 }
+
+# Headers that mean this only beside a role column, or beside a subject column.
+USER_ID_HEADERS = "SIS user ID|user ID|person ID|ID number|ID|username|用户名|账号"
+TITLE_HEADERS = "title|descr|description"
 
 KNOWN_HEADERS = [
     header

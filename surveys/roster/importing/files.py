@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from surveys.base.errors import Refused
+from surveys.base.prose import labelled
 from surveys.base.sheets import (
     UPLOAD_LIMITS,
     Column,
@@ -43,7 +44,7 @@ def read_sheets(files: Sequence[tuple[str, bytes]], limits: Limits = UPLOAD_LIMI
         try:
             tables = read_tables(content, known_headers=KNOWN_HEADERS, limits=limits)
         except Refused as refusal:
-            raise Refused(f"{file_name}: {refusal}") from None
+            raise Refused(labelled(file_name, refusal)) from None
         for table in tables:
             parts = [file_name * (len(files) > 1), table.name * (len(tables) > 1)]
             sheets.append(replace(table, name=" / ".join(filter(None, parts))))
@@ -54,7 +55,7 @@ def listings_of(tables: Iterable[Table], mappings: Iterable[Mapping]) -> list[Li
     listings, unused = [], []
     for table, mapping in zip(tables, mappings, strict=True):
         if mapping:
-            listings.append(Listing.from_table(table, mapping, table.name))
+            listings.append(Listing.from_table(table, mapping))
         else:
             unused.append(table.name)
     if listings and unused:

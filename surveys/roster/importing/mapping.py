@@ -7,13 +7,18 @@ from django.utils.translation import gettext as _
 
 from surveys.base.column_memory import recall_mapping
 from surveys.base.sheets import Table, fold
-from surveys.roster.importing.fields import BARE_HEADERS, FIELDS
+from surveys.roster.importing.fields import BARE_HEADERS, FIELDS, TITLE_HEADERS, USER_ID_HEADERS
 
 PURPOSE = "roster"
 
 Mapping = dict[str, str]  # field -> header; empty for a sheet that is not used
 
 _DECORATION = re.compile(r"\(\d+\)$|\((s|必填|required)\)|['’]s|[-.*:]")
+_NAMES_AND_CODES = (
+    ("student_name", "student_id"),
+    ("teacher_name", "teacher_id"),
+    ("course_name", "course_code"),
+)
 
 
 def _key(header: str) -> str:
@@ -33,14 +38,27 @@ def propose_mappings(tables: Sequence[Table]) -> list[Mapping]:
 def guess_mapping(table: Table) -> Mapping:
     keys = {header: _key(header) for header in table.headers}
     mapping: Mapping = {}
+
+    def find(name: str, headers: str) -> None:
+        free = [header for header in keys if header not in mapping.values()]
+        matches = (h for known in map(_key, headers.split("|")) for h in free if keys[h] == known)
+        if name not in mapping and (header := next(matches, None)):
+            mapping[name] = header
+
     for name, field in FIELDS.items():
-        for known in map(_key, field.headers.split("|")):
-            if header := next((h for h, key in keys.items() if key == known), None):
-                mapping[name] = header
-                break
-    for role in ("student", "teacher"):
-        if f"{role}_id" not in mapping and _holds_ids(table, mapping.get(f"{role}_name")):
-            mapping[f"{role}_id"] = mapping.pop(f"{role}_name")
+        find(name, field.headers)
+    for words, code in _NAMES_AND_CODES:
+        if code not in mapping and _holds_codes(table, mapping.get(words)):
+            mapping[code] = mapping.pop(words)
+    if "course_code" not in mapping:
+        mapping.pop("subject", None)
+        find("course_name", "subject")
+    elif "subject" in mapping:
+        find("course_name", TITLE_HEADERS)
+    if "teacher_id" in mapping:
+        mapping.pop("role", None)  # it tells one kind of teacher from another
+    elif "role" in mapping:
+        find("student_id", USER_ID_HEADERS)
     for thing, headers in BARE_HEADERS.items():
         known_keys = set(map(_key, headers.split("|")))
         for header in (header for header, key in keys.items() if key in known_keys):
@@ -49,8 +67,8 @@ def guess_mapping(table: Table) -> Mapping:
     return mapping
 
 
-def _holds_ids(table: Table, header: str | None) -> bool:
-    """Whether a column such as “Student” has IDs rather than names."""
+def _holds_codes(table: Table, header: str | None) -> bool:
+    """Whether a column such as “Student” or “Course” has codes rather than names."""
     texts = [text for text in table.distinct(header)[0] if text] if header else []
     return bool(texts) and all(re.fullmatch(r"[A-Za-z]*\d[\w.-]*", t, re.ASCII) for t in texts)
 
@@ -75,15 +93,18 @@ def _bare_field(table: Table, mapping: Mapping, thing: str, header: str) -> str 
 
 def _is_per_section(table: Table, mapping: Mapping, header: str) -> bool:
     names = ("section", "course_code", "course_name")
-    sections = [table.column(mapping[name]) for name in names if name in mapping]
-    with_header = set(zip(table.column(header), *sections, strict=True))
+    columns = [header, *(mapping[name] for name in names if name in mapping)]
+    with_header = set(zip(*(table.distinct(one)[1].tolist() for one in columns), strict=True))
     return len(with_header) == len({row[1:] for row in with_header})
 
 
 def what_is_missing(fields: Mapping) -> str:
     """Why a list with these fields cannot be read, or "" if it can."""
     if "section" not in fields:
-        return _("No column was recognised as the section (教学班).")
+        return _(
+            "No column was recognised as the section (教学班). If each course is one class, "
+            "choose the course's code as the section."
+        )
     if not {"student_id", "teacher_id", "teacher_name"} & set(fields):
         return _("No column was recognised as a student ID (学号) or a teacher's staff ID (工号).")
     if "student_name" in fields and "student_id" not in fields:

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
 from surveys.base.sheets import Problems, fold
-from surveys.roster.importing.roster import SectionMention
+from surveys.roster.importing.roster import SectionMention, together
 from surveys.roster.models import Section
 
 
@@ -18,16 +19,24 @@ class ListedSection:
     stored: Section | None = None
     names: set[str] = field(default_factory=set)  # folded course names that it goes by
     mentions: list[SectionMention] = field(default_factory=list)
-    teachers: dict[str, set[str]] = field(default_factory=dict)  # the students listed with each
-    students: set[str] = field(default_factory=set)
 
     def add(self, mention: SectionMention) -> None:
         self.mentions.append(mention)
         self.course_code = mention.course_code or self.course_code
         self.names.add(fold(mention.course_name))
-        self.students |= mention.students
-        for teacher, students in mention.teachers.items():
-            self.teachers.setdefault(teacher, set()).update(students)
+
+    @cached_property
+    def students(self) -> frozenset[str]:
+        return together([mention.students for mention in self.mentions])
+
+    @cached_property
+    def teachers(self) -> dict[str, frozenset[str]]:
+        """The students listed with each."""
+        groups = defaultdict(list)
+        for mention in self.mentions:
+            for teacher, students in mention.teachers.items():
+                groups[teacher].append(students)
+        return {teacher: together(some) for teacher, some in groups.items()}
 
     def said(self, detail: str) -> str:
         """What most of its rows give for this detail."""

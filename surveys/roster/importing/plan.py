@@ -1,6 +1,6 @@
 """What importing a roster would add, change and drop."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -60,8 +60,11 @@ class Plan:
     new_teachings: list[tuple[ListedSection, str]] = field(default_factory=list)
     returning_teachings: list[tuple[Section, StoredTeaching]] = field(default_factory=list)
     dropped_teachings: list[tuple[Section, StoredTeaching]] = field(default_factory=list)
-    new_enrolments: list[tuple[ListedSection, str]] = field(default_factory=list)
+    new_enrolments: dict[ListedSection, list[str]] = field(default_factory=dict)
     dropped_enrolments: list[tuple[Section, int]] = field(default_factory=list)  # student ids
+
+    def each_new_enrolment(self) -> Iterator[tuple[ListedSection, str]]:
+        return ((section, key) for section, keys in self.new_enrolments.items() for key in keys)
 
     @property
     def changes(self) -> dict[str, dict[str, int]]:
@@ -109,7 +112,10 @@ class Plan:
                 _sample(self.dropped_teachings, teaching),
             ),
             "enrolments": (
-                _sample(self.new_enrolments, joining),
+                (
+                    sum(map(len, self.new_enrolments.values())),
+                    list(map(joining, islice(self.each_new_enrolment(), EXAMPLES))),
+                ),
                 nothing,
                 _sample(self.dropped_enrolments, leaving),
             ),
@@ -120,8 +126,7 @@ class Plan:
         }
 
 
-def _sample(items: Iterable[T], describe: Callable[[T], str]) -> tuple[int, list[str]]:
-    items = list(items)
+def _sample(items: Collection[T], describe: Callable[[T], str]) -> tuple[int, list[str]]:
     return len(items), list(map(describe, islice(items, EXAMPLES)))
 
 

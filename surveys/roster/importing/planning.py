@@ -1,13 +1,12 @@
 """Checking a roster against the database and working out the plan. Nothing is written."""
 
-from copy import deepcopy
 from typing import Any
 
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from surveys.base.campus import campus
-from surveys.base.sheets import fold
+from surveys.base.sheets import Problems, fold
 from surveys.roster.importing.addresses import new_addresses
 from surveys.roster.importing.checks import CHECKS, Case, same_name
 from surveys.roster.importing.matching import ListedSection, match_sections
@@ -19,7 +18,8 @@ from surveys.roster.models import Section
 
 def plan_import(roster: Roster, mode: Mode = Mode.ADD) -> Plan:
     stored = Stored(roster.term)
-    problems = deepcopy(roster.problems)
+    problems = Problems()
+    problems.include(roster.problems)
     sections = match_sections(roster.sections, stored.sections, problems)
     case = Case(roster, sections, stored, problems)
     for check in CHECKS:
@@ -34,10 +34,12 @@ def plan_import(roster: Roster, mode: Mode = Mode.ADD) -> Plan:
     names = {key: f"{ms[0].number} {ms[0].name}".strip() for key, ms in roster.people.items()}
     plan = Plan(stored.term.name if stored.term else roster.term, stored, problems, counts, names)
     _plan_people(plan, case)
+    ids = {key: stored.people[key].pk if key in stored.people else 0 for key in roster.people}
     for section in sections:
         if section.stored:
             _plan_details(plan, section, section.stored)
-            _plan_members(plan, section, section.stored, replace=mode != Mode.ADD)
+            _plan_teachers(plan, section, section.stored, ids, replace=mode != Mode.ADD)
+            _plan_students(plan, section, section.stored, ids, replace=mode != Mode.ADD)
         else:
             _plan_new_section(plan, section)
     if mode == Mode.DEPARTMENTS:
@@ -93,7 +95,8 @@ def _plan_new_section(plan: Plan, section: ListedSection) -> None:
     name = section.said("course_name") or section.course_code or section.code
     plan.new_sections.append(NewSection(section, name, section.said("course_type"), department))
     plan.new_teachings += [(section, teacher) for teacher in section.teachers]
-    plan.new_enrolments += [(section, student) for student in sorted(section.students)]
+    if section.students:
+        plan.new_enrolments[section] = sorted(section.students)
 
 
 def _plan_details(plan: Plan, section: ListedSection, stored: Section) -> None:
@@ -114,12 +117,13 @@ def _plan_details(plan: Plan, section: ListedSection, stored: Section) -> None:
         plan.changed_sections.append((stored, changes))
 
 
-def _plan_members(plan: Plan, section: ListedSection, stored: Section, replace: bool) -> None:
-    """A list is replaced only if the file gives one: a teaching list drops no student."""
-    people = plan.stored.people
+def _plan_teachers(
+    plan: Plan, section: ListedSection, stored: Section, ids: dict[str, int], replace: bool
+) -> None:
+    """A list is replaced only if the file gives one. `ids` has 0 for a new person."""
     teachings = dict(plan.stored.teachings[stored.pk])
     for key in section.teachers:
-        teaching = teachings.pop(people[key].pk, None) if key in people else None
+        teaching = teachings.pop(ids[key], None)
         if teaching is None:
             plan.new_teachings.append((section, key))
         elif teaching.dropped:
@@ -128,15 +132,19 @@ def _plan_members(plan: Plan, section: ListedSection, stored: Section, replace: 
         plan.dropped_teachings += [
             (stored, one) for one in teachings.values() if not (one.by_hand or one.left_out)
         ]
-    enrolments = dict(plan.stored.enrolments[stored.pk])
-    for key in sorted(section.students):
-        if key not in people or enrolments.pop(people[key].pk, None) is None:
-            plan.new_enrolments.append((section, key))
-    if replace and section.students:
+
+
+def _plan_students(
+    plan: Plan, section: ListedSection, stored: Section, ids: dict[str, int], replace: bool
+) -> None:
+    enrolled, listed = plan.stored.enrolments[stored.pk], set(map(ids.get, section.students))
+    if not listed <= enrolled:
+        plan.new_enrolments[section] = sorted(k for k in section.students if ids[k] not in enrolled)
+    if replace and listed:
         plan.dropped_enrolments += [
             (stored, student)
-            for student, pk in enrolments.items()
-            if pk not in plan.stored.enrolled_by_hand
+            for student in sorted(enrolled - listed)
+            if (stored.pk, student) not in plan.stored.enrolled_by_hand
         ]
 
 

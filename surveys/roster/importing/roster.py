@@ -1,27 +1,27 @@
 """A roster as a plain value: what the listings say, before the database has been looked at."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 from django.utils.translation import gettext as _
 
+from surveys.base.prose import labelled
 from surveys.base.sheets import Problems
-from surveys.roster.importing.co_teachers import split_teachers, spread
-from surveys.roster.importing.listing import Listing, Place
+from surveys.roster.importing.co_teachers import NOBODY, split_teachers, spread
+from surveys.roster.importing.listing import Listing, Place, Positions
 from surveys.roster.importing.mapping import what_is_missing
 from surveys.roster.importing.term_names import choose_term
+from surveys.roster.importing.variations import in_one_form
 
 LONGEST_CELL = 2000
 
 _SECTION_FIELDS = ("section", "course_code", "course_name", "course_type", "department")
 _PERSON_FIELDS = ("id", "name", "family_name", "email", "department")
-_HAS_LEFT = re.compile(
-    r"(?i)(drop(ped)?|withdrawn?|withdrew|cancell?ed|deleted|wait ?list(ed)?)\b.*|"
-    r"已?(退[选课選課]?|取消)|未选中|落选"
-)
+_STUDENT_FIELDS = tuple(f"student_{thing}" for thing in _PERSON_FIELDS)
+_TEACHER_FIELDS = tuple(f"teacher_{thing}" for thing in _PERSON_FIELDS)
 
 
 class PersonMention(NamedTuple):
@@ -43,8 +43,8 @@ class SectionMention:
     course_type: str
     department: str
     place: Place
-    teachers: dict[str, set[str]] = field(default_factory=dict)  # the students listed with each
-    students: set[str] = field(default_factory=set)
+    students: frozenset[str]
+    teachers: dict[str, frozenset[str]] = field(default_factory=dict)  # who is listed with each
 
 
 @dataclass
@@ -68,22 +68,15 @@ def read_roster(listings: Sequence[Listing], term: str = "") -> Roster:
     """Gather the listings into one roster, for `term` or else the term that they name."""
     problems = Problems()
     for listing in listings:
-        for found in listing.problems:
-            problems.add(
-                found.message,
-                [*found.rows, *found.rows[-1:] * (found.count - len(found.rows))],
-                column=found.column,
-                values=found.values,
-                sheet=found.sheet,
-                warning=found.is_warning,
-            )
-    if not any(listing.row_numbers for listing in listings):
+        problems.include(listing.problems)
+    if not any(map(len, listings)):
         problems.add(_("Found no list with a section column and student or staff IDs."))
     usable = [listing for listing in listings if _is_usable(listing, problems)]
     name, usable = choose_term(usable, term, problems)
     roster = Roster(name, problems)
     for listing in usable:
-        _read(_without_leavers(listing, problems), roster)
+        for part in in_one_form(listing, problems):
+            _read(part, roster)
     return roster
 
 
@@ -91,82 +84,85 @@ def _is_usable(listing: Listing, problems: Problems) -> bool:
     if missing := what_is_missing(listing.headers):
         problems.add(missing, sheet=listing.name)
         return False
-    for key, column in listing.columns.items():
-        if max(map(len, column), default=0) > LONGEST_CELL:
-            place = Place(listing, [i for i, cell in enumerate(column) if len(cell) > LONGEST_CELL])
+    for key, cells in listing.columns.items():
+        if too_long := [i for i, text in enumerate(cells.texts) if len(text) > LONGEST_CELL]:
+            place = Place(listing, np.flatnonzero(np.isin(cells.codes, too_long)))
             message = _("This can have up to %(limit)s characters.") % {"limit": LONGEST_CELL}
             place.report(problems, message, key)
             return False
     return True
 
 
-def _without_leavers(listing: Listing, problems: Problems) -> Listing:
-    gone: set[int] = set()
-    for (status,), positions in listing.grouped("status").items():
-        if _HAS_LEFT.fullmatch(status):
-            message = _("These rows are marked as dropped, and were skipped.")
-            Place(listing, positions).report(problems, message, "status", status, warning=True)
-            gone.update(positions)
-    return listing.without(gone)
-
-
 def _read(listing: Listing, roster: Roster) -> None:
-    section_at: dict[int, SectionMention] = {}
+    """Works on groups of rows, never on single ones: a term has hundreds of thousands."""
+    student_at = np.full(len(listing), "", object)
+    for student in _students(listing, roster.problems):
+        student_at[student.place.positions] = roster.mention(student)
+
+    def students_in(positions: Positions) -> frozenset[str]:
+        return frozenset(filter(None, student_at[positions].tolist()))
+
+    sections = {}
     for cells, positions in listing.grouped(*_SECTION_FIELDS).items():
-        code, course_code, course_name, course_type, department = map(_one_line, cells)
+        code, course_code, name, course_type, department = map(_one_line, cells)
         place = Place(listing, positions)
-        section = SectionMention(code, course_code, course_name, course_type, department, place)
-        section_at.update(dict.fromkeys(positions, section))
+        sections[cells] = SectionMention(
+            code, course_code, name, course_type, department, place, students_in(positions)
+        )
         if code:
-            roster.sections.append(section)
+            roster.sections.append(sections[cells])
         else:
             place.report(roster.problems, _("The section is missing."), "section")
-    student_at: dict[int, str] = {}
-    for student in _students(listing, roster.problems):
-        key = roster.mention(student)
-        for position in student.place.positions:
-            section_at[position].students.add(key)
-            student_at[position] = key
-    for teacher in _teachers(listing, roster.problems):
-        key = roster.mention(teacher)
-        for position in teacher.place.positions:
-            listed_with = section_at[position].teachers.setdefault(key, set())
-            if position in student_at:
-                listed_with.add(student_at[position])
+    teachers = {
+        cells: list(map(roster.mention, _teachers(cells, Place(listing, rows), roster.problems)))
+        for cells, rows in listing.grouped(*_TEACHER_FIELDS).items()
+    }
+    split = len(_SECTION_FIELDS)
+    for cells, positions in listing.grouped(*_SECTION_FIELDS, *_TEACHER_FIELDS).items():
+        section = sections[cells[:split]]
+        is_whole = len(positions) == len(section.place.positions)
+        students = section.students if is_whole else students_in(positions)
+        for key in teachers[cells[split:]]:
+            section.teachers[key] = together([students, section.teachers.get(key, students)])
+
+
+def together(groups: Sequence[frozenset[str]]) -> frozenset[str]:
+    """Their union, sharing the memory of a group that is all of it."""
+    if all(group is groups[0] for group in groups):
+        return groups[0]
+    return frozenset().union(*groups)
 
 
 def _students(listing: Listing, problems: Problems) -> Iterator[PersonMention]:
-    for cells, positions in listing.grouped(*(f"student_{f}" for f in _PERSON_FIELDS)).items():
+    for cells, positions in listing.grouped(*_STUDENT_FIELDS).items():
         number, name, family_name, email, department = cells
         place = Place(listing, positions)
-        if number:
+        if not NOBODY.fullmatch(number):
             yield _person("student", number, name, family_name, email, department, place)
-        elif any(cells):
+        elif not all(map(NOBODY.fullmatch, cells)):
             place.report(problems, _("The student's ID is missing."), "student_id", name)
 
 
-def _teachers(listing: Listing, problems: Problems) -> Iterator[PersonMention]:
-    for cells, positions in listing.grouped(*(f"teacher_{f}" for f in _PERSON_FIELDS)).items():
-        ids, names, family_names, emails, departments = cells
-        place = Place(listing, positions)
-        pairs = split_teachers(ids, names)
-        if pairs is None:
-            message = _("The teachers' IDs and names do not pair up. Give one ID for each name.")
-            place.report(problems, message, "teacher_id", f"{ids}: {names}")
-        elif pairs and not pairs[0][0]:
-            # An enrolment list often names the teacher, whose ID is in the teaching list.
-            if "teacher_id" in listing.columns or "student_id" not in listing.columns:
-                message = _("The teacher's staff ID is missing. Names alone can repeat.")
-                place.report(problems, message, "teacher_id", names)
-        elif count := len(pairs):
-            for (number, name), family_name, email, department in zip(
-                pairs,
-                spread(family_names, count) or [""] * count,
-                spread(emails, count) or [""] * count,
-                spread(departments, count, spaces=False) or [""] * count,
-                strict=True,
-            ):
-                yield _person("teacher", number, name, family_name, email, department, place)
+def _teachers(cells: tuple[str, ...], place: Place, problems: Problems) -> Iterator[PersonMention]:
+    ids, names, family_names, emails, departments = cells
+    pairs = split_teachers(ids, names)
+    if pairs is None:
+        message = _("The teachers' IDs and names do not pair up. Give one ID for each name.")
+        place.report(problems, message, "teacher_id", labelled(ids, names))
+    elif pairs and not pairs[0][0]:
+        # An enrolment list often names the teacher, whose ID is in the teaching list.
+        if "teacher_id" in place.listing.columns or "student_id" not in place.listing.columns:
+            message = _("The teacher's staff ID is missing. Names alone can repeat.")
+            place.report(problems, message, "teacher_id", names)
+    elif count := len(pairs):
+        for (number, name), family_name, email, department in zip(
+            pairs,
+            spread(family_names, count) or [""] * count,
+            spread(emails, count) or [""] * count,
+            spread(departments, count, spaces=False) or [""] * count,
+            strict=True,
+        ):
+            yield _person("teacher", number, name, family_name, email, department, place)
 
 
 def _person(

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from surveys.base.narrowing import among
 from surveys.base.sheets import fold
 from surveys.roster.importing.roster import person_key
 from surveys.roster.importing.term_names import term_key
 from surveys.roster.models import Department, Enrolment, Person, Section, Teaching, Term
+from surveys.roster.rated import students_grouped
 
 
 class StoredPerson(NamedTuple):
@@ -56,8 +58,8 @@ class Stored:
         self.people = {person_key(one.number): one for one in self.person_with_id.values()}
         self.sections: list[Section] = []
         self.teachings: dict[int, dict[int, StoredTeaching]] = defaultdict(dict)  # section, teacher
-        self.enrolments: dict[int, dict[int, int]] = defaultdict(dict)  # section, student -> id
-        self.enrolled_by_hand: set[int] = set()
+        self.enrolments: dict[int, set[int]] = defaultdict(set)  # students' ids by section
+        self.enrolled_by_hand: set[tuple[int, int]] = set()  # section, student
         if self.term:
             self._read(self.term)
 
@@ -66,10 +68,8 @@ class Stored:
         teachings = Teaching.objects.filter(section__term=term).values_list(*StoredTeaching._fields)
         for teaching in map(StoredTeaching._make, teachings):
             self.teachings[teaching.section_id][teaching.teacher_id] = teaching
-        enrolments = Enrolment.objects.filter(section__term=term)
-        for pk, section, student, by_hand in enrolments.values_list(
-            "pk", "section_id", "student_id", "by_hand"
-        ):
-            self.enrolments[section][student] = pk
-            if by_hand:
-                self.enrolled_by_hand.add(pk)
+        enrolments = Enrolment.objects.filter(among("section", term.sections.all()))
+        self.enrolments = students_grouped(enrolments)
+        self.enrolled_by_hand = set(
+            enrolments.filter(by_hand=True).values_list("section_id", "student_id")
+        )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from surveys.base.sheets import Problems, fold
-from surveys.roster.importing.listing import Listing, Place
+from surveys.roster.importing.listing import Listing, Place, Positions
 
 _NUMBERED = re.compile(r"(\d{4})[-–—~/](\d{4})(?:学年度?)?[-–—/]?第?([123一二三])(?:学期)?")
 _DIGITS = str.maketrans("一二三", "123")
@@ -42,12 +42,12 @@ def choose_term(
         message = _("The file covers several terms. Name the one to import.")
         problems.add(message, values=list(names.values()))
     elif len(names) > 1:
-        others: dict[Listing, set[int]] = defaultdict(set)
+        others: dict[Listing, list[Positions]] = defaultdict(list)
         message = _("These rows belong to another term, and were skipped.")
         for key in sorted(names.keys() - {wanted}):
             for place in places[key]:
                 place.report(problems, message, "term", names[key], warning=True)
-                others[place.listing].update(place.positions)
+                others[place.listing].append(place.positions)
         listings = [listing.without(others[listing]) for listing in listings]
     elif asked and names and wanted not in names:
         message = _("The file names another term. Its rows go into “%(term)s”, as you asked.")

@@ -1,5 +1,7 @@
 """Pages that make sign-in codes. They answer at once, since a job would have to store them."""
 
+from html import escape
+
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
@@ -7,7 +9,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone, translation
-from django.utils.html import escape, format_html_join
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from django.views.decorators.http import require_POST
@@ -24,7 +26,8 @@ from surveys.roster.people.guard import people_visible_to
 from surveys.roster.sign_in.codes import Batch, cancel_codes, make_code, make_codes
 
 SLIP = (
-    "<div><p><b>{}</b> {}</p><p class=hint>{}</p><p><code>{}</code></p><p class=hint>{}</p></div>"
+    "<div><p><b>{1}</b> {0}</p><p class=hint>{2}</p>"
+    "<p><code>{3}</code></p><p class=hint>{4}</p></div>"
 )
 
 
@@ -34,7 +37,7 @@ def codes(request: SignedInRequest) -> HttpResponseBase:
     section = None
     if "section" in request.GET:
         section = get_object_or_404(Section, pk=query_id(request, "section"))
-        del form.fields["department"]
+        del form.fields["department"], form.fields["term"]
     if form.is_valid():
         typed = form.cleaned_data
         with refusal_on(form):
@@ -42,6 +45,7 @@ def codes(request: SignedInRequest) -> HttpResponseBase:
                 request.user,
                 section or typed["department"],
                 students=typed["who"] == "students",
+                term=typed.get("term"),
                 days=typed["days"],
                 only_without_password=typed["only_without_password"],
             )
@@ -69,6 +73,10 @@ def cancel_all(request: SignedInRequest) -> HttpResponse:
     return redirect("codes")
 
 
+def _until(batch: Batch) -> str:
+    return f"{timezone.localtime(batch.expires_at):%Y-%m-%d %H:%M}"
+
+
 def _instructions(batch: Batch) -> str:
     with translation.override(campus().language):
         return _(
@@ -76,22 +84,20 @@ def _instructions(batch: Batch) -> str:
             "It works once, until %(time)s. Show it to nobody."
         ) % {
             "address": settings.SITE_URL + reverse("sign-in-code"),
-            "time": f"{timezone.localtime(batch.expires_at):%Y-%m-%d %H:%M}",
+            "time": _until(batch),
         }
 
 
 def _printable(request: SignedInRequest, batch: Batch, back: str) -> HttpResponse:
     instructions = escape(_instructions(batch))
-    # A template's loop takes seconds over a whole university.
-    slips = format_html_join(
-        "", SLIP, ((s.name, s.number, s.department, s.code, instructions) for s in batch.slips)
-    )
-    context = {"slips": slips, "count": len(batch.slips), "back": back}
+    # A template's loop, or Django's escaping, takes seconds over a whole university.
+    slips = "".join(SLIP.format(*map(escape, slip), instructions) for slip in batch.slips)
+    context = {"slips": mark_safe(slips), "count": len(batch.slips), "back": back}
     return render(request, "office/people/slips.html", context)
 
 
 def _workbook(batch: Batch) -> bytes:
-    until = f"{timezone.localtime(batch.expires_at):%Y-%m-%d %H:%M}"
+    until = _until(batch)
     name, code = pgettext("person", "Name"), pgettext("sign-in", "Code")
     columns = [_("Student or staff ID"), name, _("Department"), code, _("Valid until")]
     rows = [(*slip, until) for slip in batch.slips]

@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from surveys.base.forms import refusal_as_message, refusal_on
@@ -25,6 +26,12 @@ STATES = {
     "no-email": Q(is_active=True, email=""),
     "deactivated": Q(is_active=False, is_erased=False),
     "erased": Q(is_erased=True),
+}
+STATE_LABELS = {
+    "active": gettext_lazy("Active"),
+    "no-email": gettext_lazy("No e-mail address"),
+    "deactivated": gettext_lazy("Deactivated"),
+    "erased": gettext_lazy("Erased"),
 }
 MAX_SEARCH_WORDS = 6
 
@@ -50,7 +57,7 @@ def people_list(request: SignedInRequest) -> HttpResponse:
         "page": page_of(request, people),
         "roles": Role.choices,
         "departments": Department.objects.all(),
-        "department_id": query_id(request, "department"),
+        "states": STATE_LABELS,
     }
     return render(request, "office/people/list.html", context)
 

@@ -4,7 +4,6 @@ A code has 60 random bits and works only with its owner's ID. Nobody can guess t
 need no rate limit, and no stranger can lock a student out of them.
 """
 
-import base64
 import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -19,8 +18,10 @@ from django.utils.translation import gettext_noop
 from surveys.base.audit import record
 from surveys.base.bulk import insert_rows
 from surveys.base.errors import Refused
+from surveys.base.narrowing import among
+from surveys.base.prose import labelled
 from surveys.roster.access import departments_under
-from surveys.roster.models import Department, Enrolment, Person, Section, SignInToken
+from surveys.roster.models import Department, Enrolment, Person, Section, SignInToken, Term
 from surveys.roster.people.guard import check_manages_people, lock_for_change
 from surveys.roster.sign_in.names import people_known_as, squeeze
 from surveys.roster.sign_in.reach import NO_PASSWORD
@@ -31,7 +32,7 @@ MAX_DAYS = 120
 MAX_CODES = 100_000
 KIND = SignInToken.Kind.CODE
 # No I, L, O or U is printed, and whoever reads 1 or 0 as a letter gets in all the same.
-_TO_PRINTED = bytes.maketrans(b"ILOU", b"0189")
+_PRINTED_BY_BYTE = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ" * 8
 _FROM_TYPED = str.maketrans("ILO", "110")
 
 
@@ -51,13 +52,11 @@ class Batch:
 
 
 def _new_code() -> str:
-    code = base64.b32encode(secrets.token_bytes(10)).translate(_TO_PRINTED).decode()
-    return f"{code[:4]}-{code[4:8]}-{code[8:12]}"
+    return secrets.token_bytes(12).translate(_PRINTED_BY_BYTE).decode()
 
 
 def _digest(person_id: int, code: str) -> str:
-    plain = "".join(filter(str.isalnum, squeeze(code))).upper().translate(_FROM_TYPED)
-    return digest_of(f"{person_id}:{plain}")
+    return digest_of(f"{person_id}:{code}")
 
 
 def _issue(people: QuerySet[Person], days: int) -> Batch:
@@ -71,7 +70,7 @@ def _issue(people: QuerySet[Person], days: int) -> Batch:
     slips, tokens = [], []
     for person_id, number, name, department in rows[: MAX_CODES + 1]:
         code = _new_code()
-        slips.append(Slip(number, name, department or "", code))
+        slips.append(Slip(number, name, department or "", f"{code[:4]}-{code[4:8]}-{code[8:]}"))
         tokens.append((_digest(person_id, code), KIND.value, person_id, stored_expiry))
     if not slips:
         raise Refused(_("Nobody here needs a code."))
@@ -101,15 +100,20 @@ def make_codes(
     group: Section | Department | None,
     *,
     students: bool = True,
+    term: Term | None = None,
     days: int = DEFAULT_DAYS,
     only_without_password: bool = True,
 ) -> Batch:
     """Codes for the students, or else the staff, of a section, a department or the university.
 
+    With a `term`, only the students enrolled in it: the roster also holds those who have left.
     Earlier codes stay good: a student may be handed a slip in each of several classes.
     """
     check_manages_people(actor)
     people = _members(group, students).filter(is_active=True, is_office=False, is_admin=False)
+    if term and students:
+        enrolments = Enrolment.objects.filter(among("section", term.sections.all()))
+        people = people.filter(pk__in=enrolments.values("student"))
     if only_without_password:
         people = people.filter(NO_PASSWORD)
     batch = _issue(people, days)
@@ -118,7 +122,7 @@ def make_codes(
         if students
         else gettext_noop("Made sign-in codes for staff")
     )
-    record(actor, action, f"{group or _('Whole university')}: {len(batch.slips)}")
+    record(actor, action, labelled(group or _("Whole university"), len(batch.slips)))
     return batch
 
 
@@ -151,7 +155,8 @@ def cancel_codes(actor: Person) -> None:
 
 
 def redeem_code(name: str, code: str) -> Person:
-    people = {_digest(person.pk, code): person for person in people_known_as(name)}
+    plain = "".join(filter(str.isalnum, squeeze(code))).upper().translate(_FROM_TYPED)
+    people = {_digest(person.pk, plain): person for person in people_known_as(name)}
     token = live_tokens(KIND).filter(pk__in=people).first()
     if token is None or not spend(token):
         raise Refused(

@@ -3,8 +3,6 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from surveys.base.forms import refusal_on as showing_refusal  # noqa: F401
-
 AS_TYPED = {"autocapitalize": "none", "spellcheck": "false"}
 
 

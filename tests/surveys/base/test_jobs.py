@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from surveys.base.attempts import Superseded, claim_job, work_on
 from surveys.base.errors import Refused
@@ -27,6 +27,14 @@ def job(db, settings):
 def go_quiet():
     Job.objects.update(touched_at=timezone.now() - timedelta(hours=1))
     requeue_quiet_jobs()
+
+
+def test_a_title_is_in_its_readers_language(db):
+    with translation.override("zh-hans"):
+        job = start_job("term", "Delete %(name)s", {}, names={"name": "100%s"})
+        assert not job.title.isascii()
+    with translation.override("en"):
+        assert Job.objects.get().title == "Delete 100%s"
 
 
 def test_a_job_delivered_twice_is_done_once(job):

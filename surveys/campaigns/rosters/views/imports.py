@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _
 
 from surveys.base.errors import Refused
 from surveys.base.files import download
+from surveys.base.forms import refusal_on
 from surveys.base.paging import query_text
+from surveys.base.prose import listed
 from surveys.base.sheets import UPLOAD_LIMITS, Problem
 from surveys.base.sheets.limits import MEGABYTE
 from surveys.campaigns.rosters import uploads
@@ -47,15 +49,12 @@ def upload(request: SignedInRequest) -> HttpResponse:
     form = TermChoice(initial={"term": query_text(request, "term")})
     if request.method == "POST" and (form := TermChoice(request.POST)).is_valid():
         files = request.FILES.getlist("files")
-        try:
+        with refusal_on(form):
             if not files:
                 raise Refused(_("Choose a file."))
             UPLOAD_LIMITS.check_bytes(sum(file.size or 0 for file in files))
             contents = [(file.name or "", file.read()) for file in files]
             job = uploads.upload_roster(contents, form.cleaned_data["term"], request.user)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             return redirect("job", job.pk)
     context = {
         "form": form,
@@ -112,7 +111,7 @@ def _sheet_context(sheet: dict[str, Any], mapping: Mapping) -> dict[str, Any]:
         "is_used": bool(mapping),
         "fields": [(key, field.label, mapping.get(key)) for key, field in FIELDS.items()],
         "used": [(FIELDS[key].label, header) for key, header in mapping.items()],
-        "unused": [header for header in sheet["headers"] if header not in mapping.values()],
+        "unused": listed(one for one in sheet["headers"] if one not in mapping.values()),
     }
 
 

@@ -19,7 +19,7 @@ from surveys.campaigns.rosters import corrections
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Department, Person, Role, Section, Term
 from surveys.roster.sections import matching, with_details
-from surveys.roster.sign_in.names import people_numbered
+from surveys.roster.sign_in.names import people_numbered, tidy
 
 MERGE_CHOICES = 20
 
@@ -177,7 +177,7 @@ def _change(section: Section, action: str, which: str, by: Person) -> None:
 
 
 def _person(number: str) -> Person:
-    number = number.replace("\0", "").strip()[:200]
+    number = tidy(number[:200])
     if person := people_numbered(number).first():
         return person
     raise Refused(

@@ -17,7 +17,7 @@ from surveys.roster.access import SignedInRequest, allow, departments_under
 from surveys.roster.models import Department, Enrolment, Role, Section, Term
 from surveys.roster.rated import rated_teachings
 from surveys.roster.sections import STATES, ids_by_size, in_state, matching, with_details
-from surveys.roster.terms import delete_term, save_term
+from surveys.roster.terms import save_term, start_deleting_term
 
 COLUMNS = {
     "course": "course_code",
@@ -59,7 +59,7 @@ def section_table(request: HttpRequest, sections: QuerySet[Section]) -> dict[str
     ids = list(page)
     shown = with_details(Section.objects.all()).in_bulk(ids)
     page.object_list = [shown[pk] for pk in ids if pk in shown]
-    return {"page": page, "states": STATES.items()}
+    return {"page": page, "states": STATES}
 
 
 @allow(Role.OFFICE)
@@ -75,7 +75,6 @@ def term_page(request: SignedInRequest, term_id: int) -> HttpResponse:
         **section_table(request, sections),
         "term": term,
         "departments": Department.objects.all(),
-        "department_id": department,
         "types": types.values_list("course_type", flat=True),
         "size": everything.count(),
         "teachings": rated_teachings(term.pk).count(),
@@ -106,15 +105,10 @@ def term_form(request: SignedInRequest, term_id: int | None = None) -> HttpRespo
 @allow(Role.OFFICE)
 def term_delete(request: SignedInRequest, term_id: int) -> HttpResponse:
     term = get_object_or_404(Term, pk=term_id)
-
-    def delete() -> str:
-        delete_term(term, request.user)
-        return reverse("terms")
-
     return delete_page(
         request,
         term,
-        delete,
+        lambda: reverse("job", args=[start_deleting_term(term, request.user).pk]),
         warning=_(
             "This cannot be undone. The term's sections, teachings and enrolments are deleted. "
             "People and departments stay."

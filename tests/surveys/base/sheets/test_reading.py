@@ -14,7 +14,7 @@ from surveys.base.errors import Refused
 from surveys.base.sheets import (
     UPLOAD_LIMITS,
     Problems,
-    read_identifiers,
+    distinct_identifiers,
     read_table,
     read_tables,
 )
@@ -134,7 +134,8 @@ def test_encodings_are_recognised(encoding, text):
 def test_f4_ids_keep_their_digits_or_are_refused():
     table = read_table(b"ID,x\n00123,a\n2023010001.0,b\n2.02301E+11,c\n'0042,d\n12E45,e\n")
     problems = Problems()
-    ids = read_identifiers(table, "ID", problems)
+    texts, codes = distinct_identifiers(table, "ID", problems)
+    ids = [texts[code] for code in codes]
     assert ids == ["00123", "2023010001", "2.02301E+11", "0042", "12E45"]
     with pytest.raises(Refused, match=r"Row 4, column “ID” \(“2.02301E\+11”\): .* rounded"):
         problems.refuse_if_any()

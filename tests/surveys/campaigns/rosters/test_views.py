@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from surveys.base.models import Job, StoredFile
+from surveys.base.models import AuditEvent, Job, StoredFile
 from surveys.roster.models import Section, SignOff
 from tests.cast import make_person, work_off
 from tests.rosters import HEADER, ROWS, csv, enrolments, load
@@ -140,6 +140,17 @@ def test_a_section_is_added_and_filled_by_hand(cast, office):
     assert "This section is merged" in change("merge", cast.teaching.section_id).text
     assert section.teachings.get().teacher == cast.teacher
     assert section.enrolments.get().student == cast.student
+
+
+def test_a_term_is_deleted_by_a_job_once_it_has_no_campaign(cast, office):
+    page = reverse("term-delete", args=[cast.term.pk])
+    assert "has a campaign" in office.post(page).text
+    cast.campaign.delete()
+    office.post(page)
+    office.post(page)
+    assert last_job().outcome == {"url": reverse("terms")}
+    assert not Section.objects.exists()
+    assert AuditEvent.objects.get().subject == "2026 autumn"
 
 
 def test_a_head_signs_off_their_own_list_only(cast, office, client_of):

@@ -164,6 +164,37 @@ def test_western_exports_with_split_names_and_dropped_rows():
     }
 
 
+@pytest.mark.parametrize("header", ["Subj,Course Number,Sec,Title", "Subject,Course,Section,Descr"])
+def test_courses_with_one_number_are_told_apart_by_their_subject(header):
+    load(f"{header},Student ID", "MATH,101,001,Basics,S1", "PHYS,101,001,Basics,S2")
+    rows = Section.objects.values_list("course_code", "course_name", "enrolments__student__number")
+    assert set(rows) == {("MATH 101", "Basics", "S1"), ("PHYS 101", "Basics", "S2")}
+    assert changed(load("Course code,Section,Student ID", "MATH101,1,S1")) == {}
+
+
+def test_a_learning_platform_lists_teachers_and_students_by_role():
+    plan = load(
+        "course_id,user_id,full_name,role,section_id,status",
+        "LA1,T1,Al Roe,teacher,X-1,active",
+        "LA1,S1,Bo Lee,StudentEnrollment,X-1,active",
+        "LA1,S2,Cy Kay,student,X-1,inactive",
+        "LA1,S3,Di Fox,student,X-1,Web Drop",
+        "LA1,A1,Ed Orr,ta,X-1,active",
+    )
+    assert (teachings(), enrolments()) == ({("X-1", "T1")}, {("X-1", "S1")})
+    assert Person.objects.get(is_teacher=True, is_student=False).name == "Al Roe"
+    assert [problem.rows for problem in plan.problems] == [[4, 5], [6]]
+
+
+def test_a_databases_word_for_nothing_makes_no_person_or_department():
+    header = "Section,Teacher ID,Teacher name,Student ID,Student name,Student department"
+    load(header, "X-1,NULL,NULL,S1,Null,#N/A", "X-2,T1,Al,-,-,-")
+    assert set(Person.objects.values_list("number", "name")) == {("S1", "Null"), ("T1", "Al")}
+    assert Person.objects.get(number="S1").department is None
+    with pytest.raises(ProblemsFound, match="student's ID is missing"):
+        load(header, "X-1,T1,Al,N/A,Bo,")
+
+
 def test_a_file_of_several_terms_needs_one_named():
     lines = ("Term,Section,Student ID", "2026 autumn,X-1,S1", "2027 spring,X-1,S2")
     with pytest.raises(ProblemsFound, match="several terms"):

@@ -9,7 +9,7 @@ from django.utils import timezone
 from surveys.base.errors import Refused
 from surveys.base.models import AuditEvent, StoredFile
 from surveys.base.sheets import read_table
-from surveys.roster.models import Department, Person, Section, SignInToken
+from surveys.roster.models import Department, Person, Section, SignInToken, Term
 from surveys.roster.sign_in.codes import cancel_codes, make_code, make_codes, redeem_code
 from surveys.roster.sign_in.passwords import choose_password, verify_password
 from surveys.roster.sign_in.reach import without_way_in
@@ -39,7 +39,7 @@ def test_a_student_gets_in_with_a_slip_and_again_with_a_password(cast, client, c
 
 
 def test_a_code_is_forgiving_of_how_it_is_typed(cast, monkeypatch):
-    monkeypatch.setattr("surveys.roster.sign_in.codes._new_code", lambda: "AB01-CD01-EF23")
+    monkeypatch.setattr("surveys.roster.sign_in.codes._new_code", lambda: "AB01CD01EF23")
     for typed in ("ab01cd01ef23", " ABOI CDol EF23 ", "ＡＢ０１－ＣＤ０１—ＥＦ２３"):
         code_of(cast, cast.student)
         assert redeem_code(cast.student.email, typed) == cast.student
@@ -84,6 +84,16 @@ def test_batches_cover_merged_sections_sub_departments_and_staff(cast):
     assert len(make_codes(cast.office, None).slips) == 18
     assert numbers(make_codes(cast.office, science, students=False)) == {"teacher", "colleague"}
     assert numbers(make_codes(cast.office, cast.teaching.section, students=False)) == {"teacher"}
+
+
+def test_students_of_past_terms_get_no_slips_by_default(cast, client_of):
+    cast.term = Term.objects.create(name="2027 spring")
+    cast.add_teaching("MA201-01", cast.teacher, students=2)
+    Term.objects.create(name="Not imported yet")
+    office = client_of(cast.office)
+    offered = office.get("/people/codes/").context["form"]["term"].value()
+    assert office.post("/people/codes/", {**FORM, "term": offered}).context["count"] == 2
+    assert office.post("/people/codes/", FORM).context["count"] == 20
 
 
 def test_only_an_administrator_makes_or_cancels_codes_for_those_who_run_the_site(cast):
