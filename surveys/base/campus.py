@@ -23,7 +23,8 @@ def campus() -> Campus:
 
 
 def describe_campus(name: str, time_zone: str, language: str) -> None:
-    Campus(name=name, time_zone=time_zone, language=language).save()
+    details = {"name": name, "time_zone": time_zone, "language": language}
+    Campus.objects.update_or_create(pk=1, defaults=details)
     _campus_during.cache_clear()
 
 

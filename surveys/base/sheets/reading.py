@@ -19,6 +19,7 @@ from .workbook import read_workbook
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs",
               "cp1252", "cp1254")  # fmt: skip
+_ASCII_RUN = re.compile(rb"([\t\n\r -~]{8})[\t\n\r -~]+([\t\n\r -~]{8})")
 _MARKUP = re.compile(r"\s*<(!|\?xml|(html|head|meta|body|table|style|div|title)\b)", re.IGNORECASE)
 
 
@@ -80,8 +81,10 @@ def _read_grids(data: bytes, limits: Limits) -> list[Grid]:
         return read_workbook(data, limits)
     import chardet
 
+    # Thousands of IDs would outvote a Chinese header, or the few names that are not ASCII.
+    sample = _ASCII_RUN.sub(rb"\1\2", data, count=5000)
     encoding = chardet.detect(
-        data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1, compat_names=False
+        sample, include_encodings=_ENCODINGS, max_bytes=len(sample) or 1, compat_names=False
     )["encoding"]
     if encoding is None:
         raise Refused(_("The file is not a spreadsheet. Use CSV, .xlsx, .xls or .ods."))

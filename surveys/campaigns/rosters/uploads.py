@@ -82,13 +82,17 @@ def start_import(preview: Preview, mode: Mode, by: Person) -> Job:
     return start_job(IMPORT_ROSTER, title, payload, by, names={"term": preview["term"]})
 
 
+def stored_files(payload: dict[str, Any]) -> list[tuple[str, bytes]]:
+    """What `store_upload` was given."""
+    stored = {str(one.pk): one for one in StoredFile.objects.filter(pk__in=payload["files"])}
+    if len(stored) < len(payload["files"]):
+        raise Refused(_("This upload has been imported or has expired. Upload the file again."))
+    return [(stored[pk].name, bytes(stored[pk].content)) for pk in payload["files"]]
+
+
 def read_upload(attempt: Attempt) -> list[Table]:
     attempt.progress(0.05, _("Reading the file"))
-    ids = attempt.job.payload["files"]
-    stored = {str(one.pk): one for one in StoredFile.objects.filter(pk__in=ids)}
-    if len(stored) < len(ids):
-        raise Refused(_("This upload has been imported or has expired. Upload the file again."))
-    tables = read_sheets([(stored[pk].name, bytes(stored[pk].content)) for pk in ids])
+    tables = read_sheets(stored_files(attempt.job.payload))
     if len(tables) > MOST_SHEETS:
         raise Refused(_("Upload at most %(limit)s sheets at a time.") % {"limit": MOST_SHEETS})
     attempt.progress(0.35, _("Checking the rows"))

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -149,7 +149,9 @@ def cancel_codes(actor: Person) -> None:
     check_manages_people(actor)
     codes = SignInToken.objects.filter(kind=KIND)
     if not actor.is_admin:
-        codes = codes.filter(person__is_office=False, person__is_admin=False)
+        codes = codes.exclude(
+            person__in=Person.objects.filter(Q(is_office=True) | Q(is_admin=True))
+        )
     codes.delete()
     record(actor, gettext_noop("Cancelled all sign-in codes"))
 

@@ -124,11 +124,14 @@ def test_registrars_exports_hold_the_same_students(shared_data):
         ("big5", "學號,姓名,課程名稱\n1,張偉,高等數學\n2,王芳,大學物理\n"),
         ("cp1252", "ID,Name,Kurs\n1,Jürgen Müller,Einführung\n2,Zoë,Größen\n"),
         ("utf-8", "ID,Name,Course\n" + "1,Ann,Maths\n" * 20_000 + "2,张伟,高等数学\n"),
+        ("gb18030", "ID,Name,Course\n" + "1,Ann Lee,Maths\n" * 2000 + "2,张伟,Maths\n"),
+        ("gb18030", "学号,教学班\n" + "2023000001,MA1-01\n" * 2000),
     ],
-    ids=["gb18030", "big5", "cp1252", "late utf-8"],
+    ids=["gb18030", "big5", "cp1252", "late utf-8", "one Chinese name", "only a Chinese header"],
 )
 def test_encodings_are_recognised(encoding, text):
-    assert read_table(text.encode(encoding)).rows()[-1] == text.splitlines()[-1].split(",")
+    table, lines = read_table(text.encode(encoding)), text.splitlines()
+    assert [",".join(table.headers), ",".join(table.rows()[-1])] == [lines[0], lines[-1]]
 
 
 def test_f4_ids_keep_their_digits_or_are_refused():
