@@ -465,6 +465,17 @@ class Migration(migrations.Migration):
                 name="students_are_never_named",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("questionnaire", None), ("submitted_at", None)),
+                    models.Q(("questionnaire__isnull", False), ("submitted_at__isnull", False)),
+                    _connector="OR",
+                ),
+                name="named_rating_is_whole",
+            ),
+        ),
         migrations.AddIndex(
             model_name="comment",
             index=models.Index(
