@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from models_engine.grading import round_to_total as round_to_total
     from models_engine.learners.bp import RelativeErrorBP as RelativeErrorBP
     from models_engine.learners.eda import EdaBP as EdaBP
+    from models_engine.learners.influence import indicator_influence as indicator_influence
+    from models_engine.learners.inputs import LearningError as LearningError
     from models_engine.learners.som import AdaptiveSOM as AdaptiveSOM
     from models_engine.matrix_reader import format_ratio as format_ratio
     from models_engine.notes import EngineError as EngineError
@@ -39,6 +41,8 @@ _EXPORTS = {
     "grading": ("convert_score", "grade_of", "round_half_up", "round_to_total"),
     "learners.bp": ("RelativeErrorBP",),
     "learners.eda": ("EdaBP",),
+    "learners.influence": ("indicator_influence",),
+    "learners.inputs": ("LearningError",),
     "learners.som": ("AdaptiveSOM",),
     "matrix_reader": ("format_ratio",),
     "notes": ("EngineError",),
@@ -53,6 +57,10 @@ _EXPORTS = {
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:

@@ -10,6 +10,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
+#: Squares of larger numbers come too close to overflowing.
+MAX_MAGNITUDE = 1e100
+
 
 def plain(value: Any) -> Any:
     """Turn arrays and NumPy numbers, at any depth, into lists and numbers; NaN becomes None."""
@@ -31,12 +34,14 @@ def as_numbers(values: ArrayLike) -> Array:
 
     A numeric type stays as it is, so that a large table of codes is never copied.
     """
+    if hasattr(values, "filled"):  # `asarray` would drop a masked array's mask
+        values = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
     array = np.atleast_1d(np.asarray(values))
     if array.dtype.kind in "iuf":
         return array
     if to_numpy := getattr(values, "to_numpy", None):  # NumPy does not know pandas.NA
         array = to_numpy(dtype=object, na_value=np.nan)
-    return array.astype(np.float64, casting="safe" if array.dtype.kind == "c" else "unsafe")
+    return array.astype(np.float64, casting="safe" if array.dtype.kind in "cmM" else "unsafe")
 
 
 def ratio(numerator: Array, denominator: Array) -> Floats:

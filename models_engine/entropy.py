@@ -3,7 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from models_engine.arrays import Floats, as_numbers, column_range, ratio, shares, zero_filled
+from models_engine.arrays import (
+    MAX_MAGNITUDE,
+    Floats,
+    as_numbers,
+    column_range,
+    ratio,
+    shares,
+    zero_filled,
+)
 from models_engine.notes import EngineError, refuse_cells
 
 SHIFT = 0.0001
@@ -18,10 +26,10 @@ def entropy_weights(X: ArrayLike, scaling: str = "minmax") -> Floats:
     try:
         table = as_numbers(X).astype(float)
     except (TypeError, ValueError) as error:
-        raise EngineError("not_numbers") from error
+        raise EngineError("not_numbers", field="X") from error
     if table.ndim != 2 or not table.size:
         raise EngineError("bad_shape", field="X", found=table.shape, expected="rows × columns")
-    refuse_cells(np.isinf(table), table)
+    refuse_cells(np.abs(table) > MAX_MAGNITUDE, table)
     if scaling == "none":
         refuse_cells(table < 0, table, "negative_value")
         return shares(divergence(table))

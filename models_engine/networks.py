@@ -14,7 +14,7 @@ from models_engine.learners.influence import indicator_influence
 from models_engine.learners.inputs import LearningError, sample_rows
 from models_engine.learners.regressor import NetworkRegressor
 from models_engine.notes import Note, note
-from models_engine.rules import ModelSettings
+from models_engine.rules import NETWORKS, ModelSettings
 from models_engine.tally import Tally
 from models_engine.validation import (
     FOLDS,
@@ -26,7 +26,6 @@ from models_engine.validation import (
     split_rows,
 )
 
-NETWORKS: dict[str, type[NetworkRegressor]] = {"relative_bp": RelativeErrorBP, "eda_bp": EdaBP}
 MIN_ROWS = 10
 #: The published trainers are slow, so they get fewer folds.
 PUBLISHED_FOLDS = 3
@@ -69,13 +68,13 @@ def run_networks(
     folds = PUBLISHED_FOLDS if published else FOLDS
     split = _obstacle(examples) or split_rows(_groupings(ballots, examples), folds, rng)
     run, held_out = NetworkRun(), {}
-    for name, kind in NETWORKS.items():
+    for name, kind in zip(NETWORKS, (RelativeErrorBP, EdaBP), strict=True):
         report(0, name)
         if settings.trained is not None:
             if not (stored := settings.trained["models"].get(name)):
                 run.skipped[name] = note("not_stored")
                 continue
-            model = kind.from_data(stored["network"])
+            model: NetworkRegressor = kind.from_data(stored["network"])
             if isinstance(split, Split) and stored["target"] == examples.target:
                 held_out[name] = model.predict(examples.X[split.tested])
         elif not isinstance(split, Split):

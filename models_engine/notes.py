@@ -5,6 +5,7 @@ same parameters. Rows, columns and cells are counted from 1.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, TypedDict
 
 from models_engine.arrays import Array, Flags, plain
@@ -26,7 +27,7 @@ SENTENCES = {
     "no_items": gettext_noop("There are no indicators to score."),
     "repeated_code": gettext_noop("The indicator code {indicator} is empty or used twice."),
     "bad_shape": gettext_noop("{field} has the shape {found}, but {expected} was expected."),
-    "not_numbers": gettext_noop("The table must hold only numbers, in rows of equal length."),
+    "not_numbers": gettext_noop("{field} must hold only numbers, in rows of equal length."),
     "bad_subject": gettext_noop("Row {row} belongs to a subject that does not exist."),
     "bad_answer": gettext_noop("Row {row}, column {column}: {value} is not on the scale."),
     "bad_range": gettext_noop(
@@ -50,6 +51,7 @@ SENTENCES = {
     "bad_quotas": gettext_noop("Quotas must be shares from 0 to 1 that add up to 1 at most."),
     "too_many_quotas": gettext_noop("This scale takes at most {count} quotas."),
     "missing_weight": gettext_noop("No weight is given for {indicator}."),
+    "unknown_indicator": gettext_noop("There is no indicator or group called {indicator}."),
     "no_judgements": gettext_noop("AHP weights need experts' judgements, and there are none."),
     "trained_mismatch": gettext_noop("The stored model was trained on another questionnaire."),
     # Errors in pairwise judgements
@@ -158,6 +160,10 @@ class EngineError(ValueError):
         super().__init__(said["text"])
         self.code = code
         self.params = said["params"]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can come back from another process."""
+        return partial(EngineError, self.code, **self.params), ()
 
 
 def refuse_cells(

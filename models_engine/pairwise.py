@@ -66,8 +66,7 @@ class Judgement:
         return Suggestion(i, j, float(self.matrix[i, j]), float(values[best]), cr)
 
     def to_data(self) -> dict[str, Any]:
-        worst = asdict(self.worst) if self.worst else None
-        return {**plain(asdict(self)), "consistent": self.consistent, "worst": worst}
+        return {**plain(asdict(self)), "consistent": self.consistent}
 
 
 @dataclass(frozen=True, eq=False)

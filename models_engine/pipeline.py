@@ -11,12 +11,12 @@ from models_engine.arrays import Array, Floats, plain, ratio, zero_filled
 from models_engine.ballots import Ballots, admit_ballots, describe_questionnaire, subject_of
 from models_engine.blending import prepare_blend
 from models_engine.learners.inputs import LearningError
-from models_engine.networks import NETWORKS, NetworkRun, Report, run_networks
+from models_engine.networks import NetworkRun, Report, run_networks
 from models_engine.notes import EngineError, Note, note
 from models_engine.official import low_response, scatter, settle
 from models_engine.reliability import describe_reliability
 from models_engine.result import Account, Result, Subjects
-from models_engine.rules import ModelSettings, Rules
+from models_engine.rules import NETWORKS, ModelSettings, Rules
 from models_engine.scales import Scale
 from models_engine.study import Study
 from models_engine.suitability import grading_scale

@@ -7,17 +7,27 @@ from math import isfinite
 from numbers import Integral, Real
 from typing import Any, Self
 
-from models_engine.arrays import plain
+from models_engine.arrays import MAX_MAGNITUDE, plain
 from models_engine.notes import EngineError
 
 #: The students' key in `Rules.rater_weights`.
 STUDENTS = "student"
-MIN_THRESHOLD = 3
+MIN_THRESHOLD, MAX_THRESHOLD = 3, 1000
+MAX_TRIM = 0.25
+NETWORKS = ("relative_bp", "eda_bp")
 WEIGHTINGS = ("combined", "product", "ahp", "entropy", "equal", "manual")
-OFFICIAL_SCORES = ("weighted", "relative_bp", "eda_bp", "shrunken")
+OFFICIAL_SCORES = ("weighted", *NETWORKS, "shrunken")
 LOW_RESPONSE_ACTIONS = ("flag", "ungraded")
 BP_PRESETS = ("default", "paper1", "paper2")
 PRESETS = ("default", "published")
+#: The least and greatest value of each whole number in `ModelSettings`.
+SETTING_RANGES = {
+    "seed": (0, 2**32 - 1),
+    "hidden": (1, 200),
+    "som_side": (2, 20),
+    "tiers": (1, 10),
+    "sample": (100, 200_000),
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ class _Settings:
         """Missing keys take their defaults, so `{}` is the default."""
         for name in sorted(data.keys() - {f.name for f in fields(cls)}):
             raise EngineError("unknown_setting", field=name)
-        return cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in data.items()})
+        return cls(**data)
 
 
 @dataclass(frozen=True)
@@ -62,13 +72,13 @@ class Rules(_Settings):
     quotas: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
-        _check_whole("threshold", self.threshold, MIN_THRESHOLD, 1000)
+        _check_whole("threshold", self.threshold, MIN_THRESHOLD, MAX_THRESHOLD)
         _check_choice("weighting", self.weighting, WEIGHTINGS)
         _check_choice("official", self.official, OFFICIAL_SCORES)
         _check_choice("low_response", self.low_response, LOW_RESPONSE_ACTIONS)
         _check_choice("exclude_one_answer", self.exclude_one_answer, (False, True))
         _check_number("min_response_rate", self.min_response_rate, 0, 1)
-        _check_number("trim", self.trim, 0, 0.25)
+        _check_number("trim", self.trim, 0, MAX_TRIM)
         for name in ("local_weights", "manual_weights", "rater_weights"):
             weights = getattr(self, name)
             needed = name == "manual_weights" and self.weighting == "manual"
@@ -87,6 +97,8 @@ class Rules(_Settings):
             raise EngineError("bad_cutoffs")
         if not _are_shares(self.quotas) or sum(self.quotas) > 1 + 1e-9:
             raise EngineError("bad_quotas")
+        for name in ("cutoffs", "quotas"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
 
 
 @dataclass(frozen=True)
@@ -110,16 +122,13 @@ class ModelSettings(_Settings):
     trained: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
-        _check_whole("seed", self.seed, 0, 2**32 - 1)
         _check_choice("learners", self.learners, (False, True))
         _check_choice("bp", self.bp, BP_PRESETS)
         _check_choice("eda", self.eda, PRESETS)
         _check_choice("som", self.som, PRESETS)
-        if self.hidden is not None:
-            _check_whole("hidden", self.hidden, 1, 200)
-        _check_whole("som_side", self.som_side, 2, 20)
-        _check_whole("tiers", self.tiers, 1, 10)
-        _check_whole("sample", self.sample, 100, 200_000)
+        for name, limits in SETTING_RANGES.items():
+            if name != "hidden" or self.hidden is not None:
+                _check_whole(name, getattr(self, name), *limits)
 
 
 def _are_numbers(values: Any) -> bool:
@@ -127,7 +136,7 @@ def _are_numbers(values: Any) -> bool:
 
 
 def _are_shares(values: Any) -> bool:
-    return _are_numbers(values) and all(value >= 0 for value in values)
+    return _are_numbers(values) and all(0 <= value <= MAX_MAGNITUDE for value in values)
 
 
 def _check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:

@@ -8,6 +8,10 @@ from typing import Any, Self
 MISSING = 255
 
 
+def is_chinese(language: str | None) -> bool:
+    return (language or "").startswith("zh")
+
+
 @dataclass(frozen=True)
 class Wording:
     """The same words in both interface languages; either may be empty."""
@@ -16,8 +20,7 @@ class Wording:
     zh: str = ""
 
     def pick(self, language: str | None) -> str:
-        chinese = (language or "").startswith("zh")
-        return (self.zh or self.en) if chinese else (self.en or self.zh)
+        return (self.zh or self.en) if is_chinese(language) else (self.en or self.zh)
 
 
 @dataclass(frozen=True)

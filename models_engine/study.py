@@ -5,8 +5,12 @@ Shapes use B for ballots, J for items and S for subjects (teachings).
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from models_engine.arrays import Array
+import numpy as np
+
+from models_engine.arrays import Array, as_numbers
+from models_engine.notes import EngineError
 from models_engine.scales import Scale
 
 #: The code of the tree's root, under which the top-level indicators are compared.
@@ -53,6 +57,9 @@ class Study:
     `scale.options`, or `scales.MISSING`. Any other dtype holds points, with NaN for no answer.
 
     With `subject=None` the study is a table: each row is a subject and no threshold applies.
+
+    Lists and pandas objects serve as arrays, and always hold points. A data frame whose headers
+    include every item's code is read by those headers.
     """
 
     scale: Scale
@@ -67,6 +74,16 @@ class Study:
     label: Array | None = None  # (S,) the target if there is no overall item; NaN for none
     label_scale: Scale | None = None  # the scale of `label`, if it is not `scale`
     raters: tuple[RaterGroup, ...] = ()
+
+    def __post_init__(self) -> None:
+        answers: Any = self.answers
+        codes = [item.code for item in self.items]
+        if hasattr(answers, "columns") and set(answers.columns) >= set(codes):
+            answers = answers[codes]
+        given = {"answers": answers, "overall": self.overall, "subject": self.subject}
+        for name, values in given.items():
+            if values is not None:
+                object.__setattr__(self, name, _as_array(values, name))
 
     @property
     def items(self) -> tuple[Indicator, ...]:
@@ -93,4 +110,14 @@ class Study:
             return len(self.answers)
         if self.n_subjects is not None:
             return self.n_subjects
-        return int(self.subject.max()) + 1 if len(self.subject) else 0
+        return int(np.nan_to_num(self.subject).max(initial=0)) + bool(len(self.subject))
+
+
+def _as_array(values: Any, field: str) -> Array:
+    try:
+        array = as_numbers(values)
+    except (TypeError, ValueError) as error:
+        raise EngineError("not_numbers", field=field) from error
+    # pandas picks uint8 for small numbers by itself, and they are still points.
+    is_codes = isinstance(values, np.ndarray)
+    return array.astype(float) if array.dtype == np.uint8 and not is_codes else array

@@ -22,7 +22,7 @@ def grading_scale(rules: Rules, scale: Scale, indicators: Sequence[Indicator]) -
         if not all(item.bounds for item in leaves(indicators)):
             return scale
         scale = PERCENT
-    count, cutoffs = len(scale.cutoffs), tuple(rules.cutoffs) or scale.cutoffs
+    count, cutoffs = len(scale.cutoffs), rules.cutoffs or scale.cutoffs
     if len(cutoffs) != count or not all(scale.lowest < cut <= scale.highest for cut in cutoffs):
         raise EngineError(
             "cutoffs_do_not_fit", count=count, lowest=scale.lowest, highest=scale.highest

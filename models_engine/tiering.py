@@ -126,6 +126,6 @@ def _redraw_rows(
     for draw in range(_MAP_DRAWS):
         report((1 + draw / _MAP_DRAWS) / 2, "som")
         rows = rng.integers(len(means), size=size)
-        again = AdaptiveSOM(**som.settings()).fit(means[rows], scores[rows])
+        again = AdaptiveSOM(**som.get_params()).fit(means[rows], scores[rows])
         same += again.predict(means[:size]) == tier[:size]
     return same / _MAP_DRAWS

@@ -46,6 +46,8 @@ class Hierarchy:
             if node.code in self.members:
                 raise EngineError("repeated_code", indicator=node.code)
             self.members[node.code] = np.isin(self.items, [leaf.code for leaf in leaves([node])])
+        for code in sorted({*rules.judgements, *rules.local_weights} - self.members.keys()):
+            raise EngineError("unknown_indicator", indicator=code)
         self.panels: dict[str, Panel] = {}
         #: Node code → AHP weights of its children, where the experts gave any.
         self.local: dict[str, Floats] = {}

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from models_engine.arrays import MAX_MAGNITUDE, as_numbers
 from models_engine.arrays import Array as Array
-from models_engine.arrays import as_numbers
 from models_engine.notes import Note, note
 
 Callback = Callable[[float], object]
@@ -16,8 +16,6 @@ Callback = Callable[[float], object]
 
 CHUNK_ROWS = 4096
 MAX_COLUMNS = 500
-# Squares of larger numbers come too close to overflowing.
-MAX_MAGNITUDE = 1e100
 
 
 class LearningError(ValueError):

@@ -1,6 +1,7 @@
 """What all learners share: a seed, a bound on rows, and storage as plain data."""
 
 from dataclasses import Field, asdict, dataclass, field, fields
+from importlib import import_module
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 import numpy as np
@@ -26,14 +27,29 @@ class Learner:
     n_rows_: int = field(init=False, repr=False)
     n_iter_: int = field(init=False, repr=False)
 
+    ROLE: ClassVar[Literal["regressor", "clusterer"]]
     # The least and greatest value of each numeric setting.
     LIMITS: ClassVar[dict[str, tuple[float, float]]] = {
         "seed": (0, 2**64),
         "max_rows": (2, 10_000_000),
     }
 
-    def settings(self) -> dict[str, Any]:
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings. scikit-learn passes `deep`, but no setting is itself a model."""
         return {each.name: getattr(self, each.name) for each in fields(self) if each.init}
+
+    def set_params(self, **settings: Any) -> Self:
+        """Change settings, which leaves the model unfitted."""
+        for name in settings:
+            require(name in self.get_params(), f"There is no setting called {name}.")
+        vars(self).update(settings, fingerprint_="")
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        """Only scikit-learn asks for these, so it need not be installed otherwise."""
+        tags = import_module("sklearn.base").BaseEstimator().__sklearn_tags__()
+        tags.estimator_type, tags.input_tags.allow_nan = self.ROLE, True
+        return tags
 
     def _check_settings(self) -> None:
         for each in fields(self):
@@ -73,7 +89,7 @@ class Learner:
         learned = {each.name[:-1]: _plain(getattr(self, each.name)) for each in self._stored()}
         return {
             "model": type(self).__name__,
-            "settings": _plain(self.settings()),
+            "settings": _plain(self.get_params()),
             "fingerprint": learned.pop("fingerprint"),
             "learned": learned,
         }

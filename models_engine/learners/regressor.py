@@ -46,6 +46,7 @@ class NetworkRegressor(Learner):
     target_unit_: float = field(init=False, repr=False)
     target_range_: list[float] = field(init=False, repr=False)
 
+    ROLE = "regressor"
     LIMITS: ClassVar[dict[str, tuple[float, float]]] = Learner.LIMITS | {
         "hidden": (1, 500),
         "decay": (0, 1_000_000),
@@ -89,6 +90,15 @@ class NetworkRegressor(Learner):
         output *= self.target_unit_
         output += self.target_offset_
         return np.clip(output, self.target_range_[0], self.target_range_[1], out=output)
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """R² over the rows that have a target; NaN if that never varies."""
+        predicted = self.predict(X)
+        target = as_column(y, len(predicted), "The target")
+        known = ~np.isnan(target)
+        require(known.any(), "No row has a target.")
+        errors, variance = (predicted - target)[known], target[known].var()
+        return float(1 - np.mean(errors**2) / variance) if np.ptp(target[known]) else np.nan
 
     def _train(
         self, samples: Samples, rng: np.random.Generator, callback: Callback

@@ -5,7 +5,9 @@ from typing import Literal, Self
 
 import numpy as np
 
-from .inputs import MAX_MAGNITUDE, Array, require
+from models_engine.arrays import MAX_MAGNITUDE
+
+from .inputs import Array, require
 
 Scaling = Literal["standard", "unit", "symmetric"]
 

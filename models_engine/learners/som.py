@@ -62,6 +62,7 @@ class AdaptiveSOM(Learner):
     winners_: Array = field(init=False, repr=False, metadata={"per_row": True})
     labels_: Array = field(init=False, repr=False, metadata={"per_row": True})
 
+    ROLE = "clusterer"
     LIMITS: ClassVar[dict[str, tuple[float, float]]] = Learner.LIMITS | {
         "tiers": (1, MAX_SIDE**2),
         "epsilon": (0, 100),

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import LinAlgError, cho_factor, cho_solve
-from scipy.optimize import OptimizeResult, minimize
+import scipy  # loads each of its parts on first use
 
 from .inputs import Array, Callback, chunks
 from .network import Network, Samples
@@ -46,13 +45,13 @@ def lbfgs(
 ) -> tuple[Array, list[float]]:
     curve: list[float] = []
 
-    def record(intermediate_result: OptimizeResult) -> None:
+    def record(intermediate_result: "scipy.optimize.OptimizeResult") -> None:
         curve.append(float(intermediate_result.fun))
         callback(len(curve) / steps)
         if _finished(curve, goal):
             raise StopIteration
 
-    result = minimize(
+    result = scipy.optimize.minimize(
         objective.value_and_gradient,
         weights,
         jac=True,
@@ -113,8 +112,8 @@ def _damped_step(curvature: Array, gradient: Array, damping: float) -> Array:
     damped = curvature.copy()
     damped.flat[:: len(damped) + 1] += damping
     try:
-        factor = cho_factor(damped.T, overwrite_a=True, check_finite=False)
-    except LinAlgError:
+        factor = scipy.linalg.cho_factor(damped.T, overwrite_a=True, check_finite=False)
+    except np.linalg.LinAlgError:
         # Rounding outweighs so small a damping. No step counts as a failure, which raises it.
         return np.zeros_like(gradient)
-    return np.asarray(cho_solve(factor, gradient, check_finite=False))
+    return np.asarray(scipy.linalg.cho_solve(factor, gradient, check_finite=False))

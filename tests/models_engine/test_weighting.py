@@ -33,6 +33,7 @@ def test_entropy_leaves_missing_cells_out_and_takes_zeros():
     [
         ([[1, -2]], "none", "Row 1, column 2"),
         ([[1], [np.inf]], "minmax", "Row 2, column 1"),
+        ([[1e308], [-1e308]], "minmax", "Row 1, column 1"),
         ([1, 2], "minmax", "shape"),
         ([[1]], "z", "minmax, none"),
     ],
@@ -114,6 +115,8 @@ def test_s13_one_answer_moves_nobody_else(seed):
     [
         ({"judgements": {"A": ["1 5 1/5; 1/5 1 5; 5 1/5 1"]}}, "inconsistent"),
         ({"judgements": {"A": [THREE_TO_ONE]}}, "matrix_size"),
+        ({"judgements": {"a": [THREE_TO_ONE]}}, "unknown_indicator"),
+        ({"local_weights": {"a": 1, "b": 2}}, "unknown_indicator"),
         ({"weighting": "ahp"}, "no_judgements"),
         ({"local_weights": {"A": 1}}, "missing_weight"),
         ({"weighting": "manual", "manual_weights": {"Q1": 1}}, "missing_weight"),

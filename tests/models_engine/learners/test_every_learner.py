@@ -40,7 +40,7 @@ def test_a_stored_model_predicts_exactly_as_the_original(make, ratings):
     copy = type(model).from_data(stored(model))
     X[::3, 2] = np.nan
     assert (copy.predict(X) == model.predict(X)).all()
-    assert copy.settings() == model.settings()
+    assert copy.get_params() == model.get_params()
     assert stored(copy) == stored(model)
     assert stored(model)["settings"]["seed"] == 7
 
