@@ -94,7 +94,7 @@ def _named_scores(
 ) -> tuple[Floats, Ints]:
     """Each named group's mean on the students' scale, and its number of ratings: both (S, 3)."""
     ratings = defaultdict(list)
-    submitted = run.campaign.assignments.filter(submitted_at__lte=run.created_at).order_by("pk")
+    submitted = run.campaign.assignments.exclude(submitted_at=None).order_by("pk")
     for questionnaire_id, teaching, group, answers in submitted.values_list(
         "questionnaire", "teaching", "group", "answers"
     ):

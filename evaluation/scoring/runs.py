@@ -93,7 +93,8 @@ def _queue(run: Run, by: Person | None, after: int | None) -> Run:
     mark_answers_seen(campaign)
     run.number = last_number(campaign) + 1
     run.policy_name = str(run.policy or "")
-    run.job = start_job(SCORE_CAMPAIGN, str(run), {}, by)
+    wording, names = run.title()
+    run.job = start_job(SCORE_CAMPAIGN, wording, {}, by, names=names)
     run.save()
     action = gettext_noop("Started a trial") if run.trial else gettext_noop("Started a run")
     record(by, action, f"{campaign.name} #{run.number}: {policy_title(run.policy)}")

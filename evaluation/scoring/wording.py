@@ -65,6 +65,11 @@ def weighting_names() -> dict[str, str]:
     }
 
 
+def weighting_choices() -> dict[str, str]:
+    """Weights set by hand are not chosen: they apply wherever they are typed."""
+    return {key: name for key, name in weighting_names().items() if key != "manual"}
+
+
 def low_response_names() -> dict[str, str]:
     return {
         "flag": _("Flag the result"),

@@ -10,10 +10,10 @@ from evaluation.reports.charts.figures import Figure, Section
 from evaluation.reports.charts.tables import Table
 from evaluation.scoring.tables.wording import error_columns
 from evaluation.scoring.wording import model_names, say
-from surveys.base.prose import paragraph
+from models_engine.rules import NETWORKS
+from surveys.base.prose import labelled, paragraph
 from surveys.base.sheets import Column
 
-NETWORKS = ("relative_bp", "eda_bp")
 MODELS = (*NETWORKS, "linear", "mean")
 MOST_STEPS = 60  # of a curve that are drawn and listed
 
@@ -39,9 +39,8 @@ def _validation(account: Mapping[str, Any], networks: Mapping[str, Any]) -> Sect
     for model in NETWORKS:
         if verdict := account["verdicts"].get(model):
             good = verdict["code"] == "beats_linear"
-            words = {"model": names[model], "verdict": say(verdict)}
             level = "warning" if verdict["code"] == "no_better_than_mean" else ""
-            text = _("%(model)s: %(verdict)s") % words
+            text = labelled(names[model], say(verdict))
             section.notices.append(("success" if good else level, text))
     if training:
         section.paragraphs = [_how_validated(training)]

@@ -28,7 +28,9 @@ def model_sections(
     """
     sections = [_notes(account)]
     if account["counts"]["scored"]:
-        items = {code: _label(code, names) for code in _item_order(account, names)}
+        items = {
+            code: _label(code, names) for code in _in_order(account["weights"]["final"], names)
+        }
         sections += [_weights(account, items, names), *network_sections(account, items)]
         if account["som"]:
             sections.append(tier_section(account["som"], items, grades))
@@ -37,10 +39,9 @@ def model_sections(
     return sections
 
 
-def _item_order(account: Mapping[str, Any], names: Mapping[str, str]) -> list[str]:
+def _in_order(weights: Mapping[str, Any], names: Mapping[str, str]) -> list[str]:
     """PostgreSQL does not keep the order of an account's keys, so `names` gives it."""
-    return [code for code in {**names, **account["weights"]["final"]}
-            if code in account["weights"]["final"]]  # fmt: skip
+    return [code for code in {**names, **weights} if code in weights]
 
 
 def _label(code: str, names: Mapping[str, str]) -> str:
@@ -83,7 +84,7 @@ def _weights(
         _("Rule: %(rule)s.") % {"rule": weighting_names()[weights["method"]]},
         _("A high entropy weight means that an item varies a lot, not that it matters most."),
     ]
-    if groups := [code for code in {**names, **weights["groups"]} if code in weights["groups"]]:
+    if groups := _in_order(weights["groups"], names):
         rows = [(_label(code, names), weights["groups"][code]) for code in groups]
         table = Table(
             _("Weight of each group"), [Column(_("Group")), Column(_("Used"), "0.0%")], rows

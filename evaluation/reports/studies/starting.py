@@ -4,6 +4,7 @@ import hashlib
 from pathlib import PurePath
 from typing import Any
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -12,8 +13,9 @@ from evaluation.reports.studies import columns
 from evaluation.scoring.pages.settings_form import SettingsForm
 from evaluation.scoring.studies.experts import comparable_nodes, rules_from_text
 from evaluation.scoring.studies.studies import Checked, check_size, check_study, start_study
-from evaluation.scoring.wording import weighting_names
+from evaluation.scoring.wording import setting_names, weighting_choices
 from surveys.base.errors import Refused
+from surveys.base.prose import labelled
 from surveys.base.sheets import UPLOAD_LIMITS
 from surveys.campaigns.ratings.upload import problems_of, read_upload
 from surveys.indicators.scale_titles import scale_titles
@@ -25,11 +27,13 @@ from surveys.roster.models import Role
 @allow(Role.OFFICE)
 def new_study(request: SignedInRequest) -> HttpResponse:
     form = SettingsForm(request.POST if request.method == "POST" else None)
+    form.fields["weighting"] = forms.ChoiceField(
+        label=setting_names()["weighting"], required=False, choices=weighting_choices().items()
+    )
     context: dict[str, Any] = {
         "form": form,
         "roles": columns.role_titles(),
         "scales": {"measured": _("Measurements, each in its own unit"), **scale_titles()},
-        "weightings": {key: name for key, name in weighting_names().items() if key != "manual"},
         "megabytes": UPLOAD_LIMITS.file_bytes >> 20,
         "nodes": _typed_nodes(request),
     }
@@ -37,7 +41,9 @@ def new_study(request: SignedInRequest) -> HttpResponse:
         try:
             checked = _check(request, context)
             if not form.is_valid():
-                raise Refused("\n".join(f"{f.label}: {error}" for f in form for error in f.errors))
+                raise Refused(
+                    "\n".join(labelled(f.label, error) for f in form for error in f.errors)
+                )
             if "run" in request.POST:
                 return _start(request, checked, form, context)
         except Refused as refusal:

@@ -16,6 +16,7 @@ from evaluation.scoring.studies.studies import delete_study, studies_visible_to
 from models_engine.scales import Wording
 from surveys.base.files import download
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
+from surveys.base.prose import listed
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role
 
@@ -41,7 +42,8 @@ def ranked_rows(request: SignedInRequest, study_id: int) -> HttpResponse:
         "study": study,
         "page": page,
         "rows": [(row, grades.get(row.grade)) for row in page],
-        "tier": tier,
+        "tiers": [one["tier"] for one in (study.account["som"] or {}).get("tiers", ())],
+        "costs": listed(study.plan["costs"]),
     }
     return render(request, "office/studies/rows.html", context)
 

@@ -27,6 +27,8 @@ def save_judgements(expert: Expert, node: str, ratios: Ratios) -> Assessment:
     """Unfinished and inconsistent answers are kept too, but are never adopted."""
     level = _level(expert.panel, node)
     lock_open_panel(expert.panel)
+    if not expert.panel.experts.filter(pk=expert.pk).exists():
+        raise Refused(_("You are no longer on this panel."))
     given = [ratio for ratio in ratios if ratio is not None]
     if len(ratios) != len(level.pairs) or not all(1 / 9 - 1e-6 <= r <= 9 + 1e-6 for r in given):
         raise Refused(_("Each pair needs a judgement between 1/9 and 9, or none."))

@@ -17,9 +17,9 @@ from evaluation.scoring.experts.forms import LevelsForm, MatrixForm, OutsiderFor
 from evaluation.scoring.experts.judging import assessments_of, type_matrix
 from evaluation.scoring.experts.levels import levels_asked, levels_of
 from evaluation.scoring.models import Expert, Panel
-from evaluation.scoring.pages.refusals import refusal_as_message, refusal_on
 from evaluation.scoring.policies import latest_policies
 from models_engine.matrix_reader import format_ratio
+from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.outbox import can_send_mail
 from surveys.base.paging import page_of, query_id, query_text
 from surveys.base.prose import listed

@@ -51,7 +51,7 @@ def set_closed(panel: Panel, closed: bool, by: Person | None) -> None:
 
 
 def lock_open_panel(panel: Panel) -> None:
-    if Panel.objects.select_for_update(no_key=True).values_list("closed").get(pk=panel.pk)[0]:
+    if not Panel.objects.select_for_update(no_key=True).filter(pk=panel.pk, closed=False).exists():
         raise Refused(_("This panel is closed, so its judgements can no longer change."))
 
 
@@ -116,6 +116,9 @@ def remove_expert(expert: Expert, by: Person | None) -> None:
 
 @transaction.atomic
 def delete_panel(panel: Panel, by: Person | None) -> None:
+    list(
+        Panel.objects.select_for_update().filter(pk=panel.pk).values("pk")
+    )  # against an invitation
     if panel.experts.exists():
         raise Refused(_("Only a panel with no experts can be deleted."))
     record(by, gettext_noop("Deleted an expert panel"), panel.name)

@@ -45,7 +45,13 @@ class Expert(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["panel", "person"], name="one_seat")]
+        constraints = [
+            models.UniqueConstraint(fields=["panel", "person"], name="one_seat"),
+            models.CheckConstraint(
+                condition=models.Q(person=None) | models.Q(link_hash=None),
+                name="only_an_outsider_has_a_link",
+            ),
+        ]
 
     def __str__(self) -> str:
         return str(self.person or self.name)

@@ -16,7 +16,7 @@ class Policy(models.Model):
     name = models.CharField(_("Name"), max_length=200)
     rules = models.JSONField(default=dict)  # see `rules.STANDARD_RULES`
     # Questionnaire family → {"cutoffs", "manual_weights", "judgements"}, each optional.
-    # Judgements map a node's code to {"children": [code], "matrices": [matrix]}.
+    # Judgements map a node's code to {"children": [code], "weights", "matrices"}.
     specifics = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -65,7 +65,9 @@ class TeachingResult(models.Model):
 class DepartmentResult(models.Model):
     """Means over the scored teachings of a department and all under it; none: the university."""
 
-    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="departments")
+    analysis = models.ForeignKey(
+        Analysis, models.CASCADE, related_name="departments", db_index=False
+    )
     department = models.ForeignKey(Department, models.PROTECT, null=True, related_name="+")
     teachings = models.PositiveIntegerField()
     teachers = models.PositiveIntegerField()
@@ -77,3 +79,15 @@ class DepartmentResult(models.Model):
     item_means = models.JSONField()
     group_scores = models.JSONField()
     grade_counts = models.JSONField()  # best first
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["analysis", "department"], name="one_department_result"
+            ),
+            models.UniqueConstraint(
+                fields=["analysis"],
+                condition=models.Q(department=None),
+                name="one_university_result",
+            ),
+        ]

@@ -1,6 +1,6 @@
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext, gettext_noop
 
 from evaluation.scoring.models.policies import Policy
 from models_engine.scales import Wording
@@ -15,7 +15,7 @@ class Run(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="runs")
     number = models.PositiveIntegerField()  # within the campaign
-    job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="run")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="run")
     policy = models.ForeignKey(Policy, models.PROTECT, null=True, related_name="+")
     policy_name = models.CharField(max_length=220, blank=True)  # blank: the built-in rules
     policy_change = models.TextField(blank=True)  # why it changed after opening; goes on reports
@@ -32,13 +32,25 @@ class Run(models.Model):
 
     class Meta:
         ordering = ["-pk"]
-        constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="one_run")]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="one_run"),
+            models.CheckConstraint(
+                condition=models.Q(trial=True, baseline__isnull=False)
+                | models.Q(trial=False, baseline__isnull=True, trial_official=""),
+                name="only_a_trial_has_a_baseline",
+            ),
+        ]
 
     def __str__(self) -> str:
-        title = _("Trial %(number)s of %(campaign)s")
-        if not self.trial:
-            title = _("Run %(number)s of %(campaign)s")
-        return title % {"number": self.number, "campaign": self.campaign}
+        wording, names = self.title()
+        return gettext(wording) % names
+
+    def title(self) -> tuple[str, dict[str, object]]:
+        """The untranslated wording, and what fills it."""
+        wording = gettext_noop("Run %(number)s of %(campaign)s")
+        if self.trial:
+            wording = gettext_noop("Trial %(number)s of %(campaign)s")
+        return wording, {"number": self.number, "campaign": self.campaign}
 
 
 class AnalysisManager(models.Manager["Analysis"]):

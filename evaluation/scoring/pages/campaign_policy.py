@@ -15,9 +15,9 @@ from evaluation.scoring.campaign_policy import (
 )
 from evaluation.scoring.describing import describe_policy, describe_specifics
 from evaluation.scoring.pages.policy_forms import policy_field, reason_field
-from evaluation.scoring.pages.refusals import refusal_on
 from evaluation.scoring.policies import latest_policies
 from evaluation.scoring.runs import finished_runs
+from surveys.base.forms import refusal_on
 from surveys.campaigns.models import Campaign
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role

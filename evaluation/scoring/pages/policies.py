@@ -11,13 +11,13 @@ from evaluation.scoring.campaign_policy import default_policy, make_default
 from evaluation.scoring.describing import describe_policy, describe_specifics, policy_title
 from evaluation.scoring.models import Policy
 from evaluation.scoring.pages.policy_forms import PolicyForm, SpecificsForm
-from evaluation.scoring.pages.refusals import refusal_on
 from evaluation.scoring.policies import (
     create_policy,
     latest_policies,
     revise_policy,
     set_questionnaire_rules,
 )
+from surveys.base.forms import refusal_on
 from surveys.base.paging import page_of, query_id, query_text
 from surveys.indicators.models import Questionnaire
 from surveys.indicators.questionnaires import latest_questionnaires

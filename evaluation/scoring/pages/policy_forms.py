@@ -11,7 +11,7 @@ from evaluation.scoring.describing import quota_names
 from evaluation.scoring.models import Policy
 from evaluation.scoring.policies import latest_policies
 from evaluation.scoring.rules import general_rules, specific_rules
-from models_engine.rules import MIN_THRESHOLD, OFFICIAL_SCORES, STUDENTS
+from models_engine.rules import MAX_THRESHOLD, MAX_TRIM, MIN_THRESHOLD, OFFICIAL_SCORES, STUDENTS
 from surveys.indicators.models import Questionnaire
 
 Part = tuple[str, str, list[forms.BoundField]]  # a heading, a hint and its fields
@@ -36,12 +36,12 @@ def reason_field(hint: Any = "") -> forms.CharField:
     )
 
 
-def _percentage(label: str, share: float | None, most: int = 100, hint: str = "") -> forms.Field:
+def _percentage(label: str, share: float | None, most: float = 1, hint: str = "") -> forms.Field:
     return forms.FloatField(
         label=f"{label} (%)",
         required=False,
         min_value=0,
-        max_value=most,
+        max_value=round(100 * most),
         initial=None if share is None else f"{100 * share:.10g}",
         help_text=hint,
     )
@@ -66,10 +66,9 @@ class PolicyForm(forms.Form):
             "eda_bp": _("the same, from a network found by evolutionary search"),
         }
         scores = {score: f"{models[score]} · {hints[score]}" for score in OFFICIAL_SCORES}
-        weightings = {k: v for k, v in wording.weighting_names().items() if k != "manual"}
         for key, choices in (
             ("official", scores),
-            ("weighting", weightings),
+            ("weighting", wording.weighting_choices()),
             ("low_response", wording.low_response_names()),
         ):
             self.fields[key] = _radios(names[key], choices, rules[key])
@@ -77,7 +76,7 @@ class PolicyForm(forms.Form):
             label=names["threshold"],
             required=False,
             min_value=MIN_THRESHOLD,
-            max_value=1000,
+            max_value=MAX_THRESHOLD,
             initial=rules["threshold"],
             help_text=_("Empty: as the campaign promises. It can be higher, but never lower."),
         )
@@ -85,7 +84,7 @@ class PolicyForm(forms.Form):
             names["min_response_rate"], rules["min_response_rate"]
         )
         self.fields["trim"] = _percentage(
-            names["trim"], rules["trim"], 25, _("Rounded down to whole ballots.")
+            names["trim"], rules["trim"], MAX_TRIM, _("Rounded down to whole ballots.")
         )
         self.fields["exclude_one_answer"] = forms.BooleanField(
             label=names["exclude_one_answer"],

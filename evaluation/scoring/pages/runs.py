@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from evaluation.scoring.campaign_policy import policy_of
 from evaluation.scoring.describing import policy_title
 from evaluation.scoring.models import Run
-from evaluation.scoring.pages.refusals import refusal_on
 from evaluation.scoring.pages.settings_form import SettingsForm
 from evaluation.scoring.runs import (
     finished_runs,
@@ -21,8 +20,10 @@ from evaluation.scoring.runs import (
 )
 from evaluation.scoring.wording import model_names, preset_names, setting_names
 from models_engine.rules import ModelSettings
+from surveys.base.forms import refusal_on
 from surveys.base.models import Job
 from surveys.base.paging import page_of
+from surveys.base.prose import labelled
 from surveys.campaigns.models import Campaign
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role
@@ -83,10 +84,10 @@ def _departures(run: Run) -> list[str]:
     names = setting_names()
     if run.trial:
         official = model_names().get(run.trial_official)
-        return [f"{names['official']}: {official}"] if official else []
+        return [labelled(names["official"], official)] if official else []
     said = [
-        f"{names[name]}: {preset_names().get(value, _('No') if value is False else value)}"
+        labelled(names[name], preset_names().get(value, _("No") if value is False else value))
         for name, default in ModelSettings().to_data().items()
         if (value := run.settings.get(name, default)) != default
     ]
-    return [*said, f"{names['trained']}: {run.reuses}"] if run.reuses else said
+    return [*said, labelled(names["trained"], run.reuses)] if run.reuses else said

@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from evaluation.scoring.wording import preset_names, setting_names
-from models_engine.rules import BP_PRESETS, PRESETS, ModelSettings
+from models_engine.rules import BP_PRESETS, PRESETS, SETTING_RANGES, ModelSettings
 
 
 class SettingsForm(forms.Form):
@@ -17,20 +17,19 @@ class SettingsForm(forms.Form):
             self.fields[name] = forms.ChoiceField(
                 label=names[name], required=False, choices=[(c, presets[c]) for c in choices]
             )
-        for name, lowest, highest, hint in (
-            ("seed", 0, 2**32 - 1, _("The same ballots, policy and seed give the same results.")),
-            ("hidden", 1, 200, _("Of the relative-error BP network. Empty: as in its preset.")),
-            ("som_side", 2, 20, ""),
-            ("tiers", 1, 10, ""),
-            ("sample", 100, 200_000, _("Past this, a sample is drawn. Every ballot is scored.")),
-        ):
+        hints = {
+            "seed": _("The same ballots, policy and seed give the same results."),
+            "hidden": _("Of the relative-error BP network. Empty: as in its preset."),
+            "sample": _("Past this, a sample is drawn. Every ballot is scored."),
+        }
+        for name, (lowest, highest) in SETTING_RANGES.items():
             self.fields[name] = forms.IntegerField(
                 label=names[name],
                 required=False,
                 min_value=lowest,
                 max_value=highest,
                 initial=getattr(defaults, name),
-                help_text=hint,
+                help_text=hints.get(name, ""),
             )
 
     def model_settings(self) -> ModelSettings:

@@ -13,10 +13,10 @@ from evaluation.scoring.describing import Lines, describe_policy, describe_speci
 from evaluation.scoring.grade_changes import GradeChange, grade_changes
 from evaluation.scoring.models import Analysis, Run, TeachingResult
 from evaluation.scoring.pages.policy_forms import policy_field
-from evaluation.scoring.pages.refusals import refusal_on
 from evaluation.scoring.runs import start_trial
 from evaluation.scoring.wording import model_names, setting_names
 from models_engine.rules import OFFICIAL_SCORES
+from surveys.base.forms import refusal_on
 from surveys.base.paging import page_of, query_text
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role, Teaching
@@ -72,6 +72,12 @@ def trial_page(request: SignedInRequest, run_id: int) -> HttpResponse:
         "scored": scored.count(),
         "counts": Counter(change.direction for change in changes),
         "changed": len(changes),
+        "directions": {
+            "up": _("Would go up"),
+            "down": _("Would go down"),
+            "other": _("Graded in only one of them"),
+        },
+        "orders": {"change": _("Largest change first")},
         "page": page,
         "rows": [(teachings[change.teaching_id], change) for change in page],
     }

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from evaluation.scoring.pages.policy_forms import reason_field
-from evaluation.scoring.pages.refusals import refusal_on
 from evaluation.scoring.voiding import restore_teaching, void_teaching
+from surveys.base.forms import refusal_on
 from surveys.base.paging import page_of, query_text
 from surveys.campaigns.models import Campaign
 from surveys.roster.access import SignedInRequest, allow

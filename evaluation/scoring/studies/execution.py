@@ -2,7 +2,7 @@
 
 import json
 
-import numpy as np
+import orjson
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -49,13 +49,9 @@ def analyse_in_job(attempt: Attempt) -> None:
 
 
 def _analyse(stored: TableStudy, attempt: Attempt) -> tables.Analysis:
-    plan, source = tables.TablePlan.from_data(stored.plan), json.loads(bytes(stored.source))
-    study = Study(
-        SCALES[plan.scale],
-        tables.indicator_tree(plan),
-        np.array(source["values"]),
-        overall=None if source["overall"] is None else np.array(source["overall"]),
-    )
+    plan, source = tables.TablePlan.from_data(stored.plan), orjson.loads(stored.source)
+    tree = tables.indicator_tree(plan)
+    study = Study(SCALES[plan.scale], tree, source["values"], overall=source["overall"])
     stages = stage_names()
     with threadpool_limits(limits=1):
         return tables.analyze_study(

@@ -15,6 +15,7 @@ from models_engine.pairwise import ahp
 from models_engine.rules import Rules
 from models_engine.study import ROOT
 from surveys.base.errors import Refused
+from surveys.base.prose import labelled
 from surveys.base.sheets import to_number
 
 
@@ -44,7 +45,7 @@ def rules_from_text(plan: TablePlan, weighting: str, texts: Mapping[str, str]) -
                 )
         except (EngineError, Refused) as error:
             reason = say(error) if isinstance(error, EngineError) else error
-            raise Refused(f"{node or _('The top level')}: {reason}") from None
+            raise Refused(labelled(node or _("The top level"), reason)) from None
     with refusing_engine_errors():
         return Rules(weighting=weighting, judgements=judgements, local_weights=weights)
 

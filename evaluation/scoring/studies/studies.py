@@ -1,14 +1,15 @@
 """Checking, starting and deleting table studies."""
 
-import json
 from dataclasses import dataclass
 
+import numpy as np
+import orjson
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from evaluation.scoring.models.studies import TableStudy
+from evaluation.scoring.models import TableStudy
 from evaluation.scoring.tables import TablePlan, build_study
 from evaluation.scoring.wording import refusing_engine_errors
 from models_engine.rules import ModelSettings, Rules
@@ -66,18 +67,18 @@ def start_study(name: str, checked: Checked, settings: ModelSettings, by: Person
     source = {
         "keys": checked.keys,
         "warnings": checked.warnings,
-        "values": study.answers.tolist(),
-        "overall": None if study.overall is None else study.overall.tolist(),
+        "values": np.ascontiguousarray(study.answers),
+        "overall": None if study.overall is None else np.ascontiguousarray(study.overall),
     }
     record(by, gettext_noop("Started a table study"), name)
     return TableStudy.objects.create(
         name=name,
-        job=start_job(KIND, _("Table study: %(name)s") % {"name": name}, {}, by),
+        job=start_job(KIND, gettext_noop("Table study: %(name)s"), {}, by, names={"name": name}),
         size=study.size,
         plan=checked.plan.to_data(),
         rules=checked.rules.to_data(),
         settings=settings.to_data(),
-        source=json.dumps(source).encode(),
+        source=orjson.dumps(source, option=orjson.OPT_SERIALIZE_NUMPY),
     )
 
 

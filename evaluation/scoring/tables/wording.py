@@ -4,6 +4,7 @@ from typing import Any
 
 from evaluation.scoring.wording import model_names, say
 from surveys.base.errors import gettext as _
+from surveys.base.prose import labelled
 from surveys.base.sheets import Column
 
 
@@ -28,7 +29,7 @@ def findings(data: dict[str, Any]) -> list[str]:
     """The verdicts on the networks, why any model was skipped, and the run's notes."""
     names = model_names()
     return [
-        *(f"{names[model]}: {say(verdict)}" for model, verdict in data["verdicts"].items()),
+        *(labelled(names[model], say(verdict)) for model, verdict in data["verdicts"].items()),
         *(
             _("%(model)s was skipped. %(reason)s") % {"model": names[model], "reason": say(reason)}
             for model, reason in data["skipped"].items()

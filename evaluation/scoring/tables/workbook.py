@@ -4,6 +4,7 @@ from typing import Any
 
 from evaluation.scoring.wording import model_names
 from surveys.base.errors import gettext as _
+from surveys.base.prose import listed
 from surveys.base.sheets import Column, Sheet, write_workbook
 
 from .wording import error_columns, findings, key_titles
@@ -138,7 +139,7 @@ def _about(data: dict[str, Any]) -> Sheet:
         (_("Scale"), data["scale"]),
         (_("Overall rating"), data["overall"]),
         (_("Fewest ballots for a score"), data["threshold"]),
-        (_("Grade cut-offs"), ", ".join(f"{cutoff:g}" for cutoff in data["cutoffs"]) or None),
+        (_("Grade cut-offs"), listed(f"{cutoff:g}" for cutoff in data["cutoffs"]) or None),
         (_("Cronbach's α"), data["reliability"].get("alpha")),
         (_("Seed"), data["seed"]),
         *((_("Note"), text) for text in (*data["assumptions"], *findings(data))),

@@ -5,7 +5,6 @@ from babel.messages.extract import extract_from_file
 
 from evaluation.scoring import wording
 from models_engine import notes, rules
-from models_engine.networks import NETWORKS
 from models_engine.pipeline import STAGES
 from surveys.campaigns.models import RaterGroup
 
@@ -20,7 +19,7 @@ def test_every_code_of_the_engine_has_a_name():
     assert wording.rater_names() == dict(RaterGroup.choices)
     assert set(wording.model_names()) == {
         *rules.OFFICIAL_SCORES,
-        *NETWORKS,
+        *rules.NETWORKS,
         "som",
         "linear",
         "mean",

@@ -11,7 +11,15 @@ from evaluation.scoring.campaign_policy import choose_policy
 from evaluation.scoring.policies import create_policy
 from models_engine import Indicator, Rules, Study, score_study
 from models_engine.scales import FIVE_GRADE, MEASURED
-from tests.evaluation.reports.dashboards.scored import get, read_workbook, run_again, score, words
+from tests.evaluation.reports.dashboards.scored import (
+    get,
+    read_workbook,
+    run_again,
+    score,
+    summary_text,
+    words,
+    workbook,
+)
 
 TREE = (Indicator("G", (Indicator("b"), Indicator("a"))), Indicator("c"))
 NAMES = {"G": "Group", "b": "Pace", "a": "Clarity", "c": "Fairness"}
@@ -74,8 +82,7 @@ def test_model_pages_are_for_the_office_and_survive_an_empty_run(cast, client_of
     assert "needs two finished runs" in words(office.get(reverse("run-compare")))
     run_again(cast)
     assert office.get(reverse("run-compare")).status_code == 200
-    for route in ("dashboard-workbook", "dashboard-summary"):
-        assert office.post(reverse(route, args=[run.pk])).status_code == 200
+    assert workbook(office, run) and summary_text(office, run)
     assert head.get(reverse("run-models", args=[run.pk])).status_code == 404
     assert head.get(reverse("run-compare")).status_code == 404
 
