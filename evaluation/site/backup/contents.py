@@ -3,12 +3,13 @@
 from typing import Any
 
 from django.apps import apps
-from django.db import connection, models
-from django.db.migrations.recorder import MigrationRecorder
+from django.apps.registry import Apps
+from django.db import models
 from django.db.models import Q
 
 from evaluation.reports.models import Chart
-from surveys.base.models import Mail
+from evaluation.site.migrating import our_apps
+from surveys.base.models import Mail, StoredFile
 from surveys.roster.models import RateCounter, SignInToken
 from surveys.roster.sign_in.links import MAIL_KEY_PREFIX
 
@@ -17,26 +18,26 @@ VERSION = 1
 
 Table = type[models.Model]
 
-# Charts are drawn again. The rest, like Django's sessions, says when a student signed in.
+# Charts are drawn again. Counters and links, like Django's sessions, say when a student signed in.
 _TABLES_LEFT_OUT = (Chart, RateCounter)
 _ROWS_LEFT_OUT: dict[Table, Q] = {
     Mail: Q(key__startswith=MAIL_KEY_PREFIX),
     SignInToken: ~Q(kind=SignInToken.Kind.CODE),
+    StoredFile: Q(owner__isnull=False),  # downloads, which can be large and are made again
 }
 
 
-def _our_apps() -> list[str]:
-    ours = ("surveys.", "evaluation.")
-    return [config.label for config in apps.get_app_configs() if config.name.startswith(ours)]
+def every_table(release: Apps) -> dict[str, Table]:
+    ours = our_apps()
+    return {
+        model._meta.db_table: model
+        for model in release.get_models(include_auto_created=True)
+        if model._meta.app_label in ours and not model._meta.proxy
+    }
 
 
 def tables() -> dict[str, Table]:
-    return {
-        model._meta.db_table: model
-        for label in _our_apps()
-        for model in apps.get_app_config(label).get_models(include_auto_created=True)
-        if model not in _TABLES_LEFT_OUT and not model._meta.proxy
-    }
+    return {name: t for name, t in every_table(apps).items() if t not in _TABLES_LEFT_OUT}
 
 
 def rows_of(table: Table) -> models.QuerySet[Any]:
@@ -46,8 +47,3 @@ def rows_of(table: Table) -> models.QuerySet[Any]:
 
 def columns_of(table: Table) -> dict[str, "models.Field[Any, Any]"]:
     return {field.attname: field for field in table._meta.concrete_fields}
-
-
-def schema() -> list[str]:
-    applied = MigrationRecorder(connection).applied_migrations()
-    return sorted(f"{app}.{name}" for app, name in applied if app in _our_apps())

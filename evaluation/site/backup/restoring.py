@@ -10,9 +10,12 @@ from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, models, transaction
 
+from evaluation.site import __version__
 from evaluation.site.backup import contents
+from evaluation.site.migrating import Migrations
 from surveys.base.bulk import insert_rows
 from surveys.base.errors import Refused
+from surveys.roster.models import RateCounter, SignInToken
 
 LONGEST_LINE = 256 * 2**20  # the largest row is an upload of 100 MB, in base 64
 BATCH_BYTES = 2**20
@@ -20,23 +23,25 @@ BATCH_BYTES = 2**20
 DAMAGED = "The backup is damaged or cut short. Nothing was restored."
 NOT_A_BACKUP = "This file is not a Pingjiao backup."
 
+Tables = dict[str, contents.Table]
+
 
 def restore_backup(file: IO[bytes]) -> int:
-    """Returns the number of rows."""
+    """Load into up-to-date tables, and return the number of rows.
+
+    An earlier release's rows go into that release's tables, and are then migrated as in an upgrade.
+    """
     with gzip.GzipFile(mode="rb", fileobj=file) as packed:
         lines = iter(lambda: packed.readline(LONGEST_LINE), b"")
-        header = _read_header(lines)
-        try:
-            with transaction.atomic():
-                _claim_empty_site()
-                rows = _load(lines, header)
-                _continue_numbering()
-        except (DataError, IntegrityError) as error:
-            cause = str(error).partition("\n")[0]
-            raise Refused(f"Nothing was restored. The database refused a row: {cause}") from error
-        except (EOFError, OSError, zlib.error, ValueError, TypeError, ValidationError) as error:
-            raise Refused(DAMAGED) from error
-    return rows
+        header, migrations = _read_header(lines), Migrations()
+        if header["version"] != contents.VERSION or not migrations.include(header["schema"]):
+            raise Refused(
+                f"The backup was made by Pingjiao {header.get('pingjiao')}, which is later than "
+                f"this one, {__version__}. Restore it with that release or a newer one."
+            )
+        _refuse_data(contents.tables())  # before any migration is undone
+        with migrations.undone_to(header["schema"]) as release:
+            return _load_all_or_nothing(lines, contents.every_table(release))
 
 
 def _read_header(lines: Iterator[bytes]) -> dict[str, Any]:
@@ -46,35 +51,44 @@ def _read_header(lines: Iterator[bytes]) -> dict[str, Any]:
         raise Refused(NOT_A_BACKUP) from error
     except (EOFError, zlib.error) as error:
         raise Refused(DAMAGED) from error
-    if not isinstance(header, dict) or header.get("format") != contents.FORMAT:
-        raise Refused(NOT_A_BACKUP)
-    if (header.get("version"), header.get("schema")) != (contents.VERSION, contents.schema()):
-        raise _other_release(header)
-    return header
+    match header:
+        case {"format": contents.FORMAT, "version": int(), "schema": list(names)}:
+            return {**header, "schema": list(map(str, names))}
+    raise Refused(NOT_A_BACKUP)
 
 
-def _other_release(header: dict[str, Any]) -> Refused:
-    return Refused(
-        f"The backup was made by Pingjiao {header.get('pingjiao')}, whose tables differ from this "
-        "one's. Restore it with that release, then upgrade."
-    )
-
-
-def _claim_empty_site() -> None:
-    tables = contents.tables()
-    if connection.vendor == "postgresql":  # on SQLite this transaction is the only writer
-        with connection.cursor() as cursor:
-            names = ", ".join(map(connection.ops.quote_name, tables))
-            cursor.execute(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
-    if any(contents.rows_of(table).exists() for table in tables.values()):
+def _refuse_data(tables: Tables) -> None:
+    # A server that has started has these even with no people: the first administrator's link.
+    passing = [table._meta.db_table for table in (SignInToken, RateCounter)]
+    if any(table._base_manager.exists() for name, table in tables.items() if name not in passing):
         raise Refused(
             "This site already holds data, so nothing was restored. "
             "Restore into a new data folder or a new database."
         )
 
 
-def _load(lines: Iterator[bytes], header: dict[str, Any]) -> int:
-    remaining = contents.tables()
+def _load_all_or_nothing(lines: Iterator[bytes], tables: Tables) -> int:
+    names = ", ".join(map(connection.ops.quote_name, tables))
+    is_postgresql = connection.vendor == "postgresql"
+    try:
+        with transaction.atomic(), connection.cursor() as cursor:
+            if is_postgresql:  # on SQLite this transaction is the only writer
+                cursor.execute(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
+            _refuse_data(tables)
+            rows = _load(lines, tables)
+            for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
+                cursor.execute(statement)
+            if is_postgresql:  # or the first pages are planned for empty tables
+                cursor.execute(f"ANALYZE {names}")
+    except (DataError, IntegrityError) as error:
+        cause = str(error).partition("\n")[0]
+        raise Refused(f"Nothing was restored. The database refused a row: {cause}") from error
+    except (EOFError, OSError, zlib.error, ValueError, TypeError, ValidationError) as error:
+        raise Refused(DAMAGED) from error
+    return rows
+
+
+def _load(lines: Iterator[bytes], tables: Tables) -> int:
     loader, rows = None, 0
     for line in lines:
         item = orjson.loads(line)
@@ -84,25 +98,26 @@ def _load(lines: Iterator[bytes], header: dict[str, Any]) -> int:
             continue
         if loader:
             loader.flush()
-        if item == {"end": True, "rows": rows} and not remaining:
-            if next(lines, None) is None:  # reading on makes gzip verify its checksum
+        match item:
+            case {"table": str(name), "columns": list(columns)} if name in tables:
+                loader = _Loader(tables[name], columns)
+            # Reading on makes gzip verify its checksum.
+            case {"end": True, "rows": count} if count == rows and next(lines, None) is None:
                 return rows
-            break
-        if not isinstance(item, dict) or "table" not in item:
-            break
-        table = remaining.pop(item["table"], None)
-        if table is None or item.get("columns") != list(contents.columns_of(table)):
-            raise _other_release(header)
-        loader = _Loader(table)
+            case _:
+                break
     raise Refused(DAMAGED)
 
 
 class _Loader:
     """Inserts one table's rows in batches of a bounded size."""
 
-    def __init__(self, table: contents.Table) -> None:
-        self.table, self.columns = table, contents.columns_of(table)
-        readers = enumerate(map(_reader, self.columns.values()))
+    def __init__(self, table: contents.Table, columns: list[str]) -> None:
+        self.table, self.columns = table, columns
+        fields = contents.columns_of(table)
+        if sorted(columns) != sorted(fields):  # migrations may list them in another order
+            raise Refused(DAMAGED)
+        readers = enumerate(_reader(fields[column]) for column in columns)
         self.readers = [(at, read) for at, read in readers if read]
         self.rows: list[list[Any]] = []
         self.size = 0
@@ -118,8 +133,7 @@ class _Loader:
             self.flush()
 
     def flush(self) -> None:
-        with connection.wrap_database_errors:
-            insert_rows(self.table, list(self.columns), self.rows)
+        insert_rows(self.table, self.columns, self.rows)
         self.rows, self.size = [], 0
 
 
@@ -142,12 +156,3 @@ def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
     if isinstance(field, models.BinaryField):
         return field.to_python
     return lambda value: field.get_db_prep_save(field.to_python(value), connection)
-
-
-def _continue_numbering() -> None:
-    tables = contents.tables()
-    with connection.cursor() as cursor:
-        for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
-            cursor.execute(statement)
-        if connection.vendor == "postgresql":  # or the first pages are planned for empty tables
-            cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, tables))}")

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from evaluation.site import __version__
 from evaluation.site.backup import contents
+from evaluation.site.migrating import applied_schema
 from evaluation.site.snapshot import snapshot
 from surveys.base.models import StoredFile
 
@@ -37,7 +38,7 @@ def _lines() -> Iterator[dict[str, Any] | tuple[Any, ...]]:
         "version": contents.VERSION,
         "pingjiao": __version__,
         "made_at": timezone.now(),
-        "schema": contents.schema(),
+        "schema": applied_schema(),
     }
     for name, table in contents.tables().items():
         columns = contents.columns_of(table)

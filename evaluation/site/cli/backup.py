@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from evaluation.site.cli.startup import refuse_missing_site, set_up_site
+from evaluation.site.cli.startup import set_up_existing_site
 from surveys.base.errors import Refused
 
 
@@ -16,8 +16,7 @@ def backup(file: Path) -> None:
 
     The site can go on running. The file holds personal data: keep it as safe as the database.
     """
-    refuse_missing_site()
-    set_up_site()
+    set_up_existing_site()
     from evaluation.site.backup.writing import write_backup
 
     if str(file) == "-":

@@ -1,6 +1,6 @@
 import click
 
-from evaluation.site.cli.startup import refuse_missing_site, set_up_site
+from evaluation.site.cli.startup import set_up_existing_site
 
 
 @click.command()
@@ -9,8 +9,7 @@ def check() -> None:
 
     Changes nothing and sends no mail. Exits with 1 if anything is a FAULT.
     """
-    refuse_missing_site()
-    set_up_site()
+    set_up_existing_site()
     from evaluation.site.checks.findings import FAULT
     from evaluation.site.checks.site import check_site
 

@@ -1,7 +1,7 @@
 import click
 from django.conf import settings
 
-from evaluation.site.cli.startup import refuse_missing_site, set_up_site
+from evaluation.site.cli.startup import set_up_existing_site
 
 
 @click.command("sign-in-link")
@@ -11,8 +11,7 @@ def sign_in_link(person: str) -> None:
 
     For an administrator who is locked out. It is recorded in the audit trail.
     """
-    refuse_missing_site()
-    set_up_site()
+    set_up_existing_site()
     from surveys.roster.sign_in.links import one_time_link
 
     click.echo(settings.SITE_URL + one_time_link(person))

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 
 import django
 from django.apps import apps
-from django.core.management import call_command
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError
 
+from evaluation.site import __version__
 from evaluation.site.home import database_file, home_folder, is_embedded, prepare_home
+from evaluation.site.migrating import Migrations, applied_schema
 from evaluation.site.safeguards import (
     refuse_missing_broker,
     refuse_superuser,
@@ -30,38 +31,49 @@ def using_data_folder() -> Iterator[None]:
 
 
 def set_up_django(*, demo: bool = False) -> None:
-    if apps.ready:
-        return
     with using_data_folder():
         refuse_unsafe_environment(demo=demo)
         prepare_home()
     os.environ["DJANGO_SETTINGS_MODULE"] = "evaluation.site.settings"
-    django.setup()
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        raise Refused(str(error)) from error
 
 
-def set_up_site(*, migrate: bool = False, demo: bool = False) -> None:
-    """Load Django and check the database. The embedded default's is migrated without asking."""
+def set_up_site(*, migrate: bool | None = None, demo: bool = False) -> None:
+    """Load Django and check the database. Unless told, only the embedded default's is migrated."""
     if apps.ready:
         return
     set_up_django(demo=demo)
     try:
         refuse_superuser()
-        is_behind = needs_migrating()
+        check_tables(migrate=is_embedded() if migrate is None else migrate)
     except DatabaseError as error:
         where = f"The database {database_file()}" if is_embedded() else "The database"
-        raise Refused(f"{where} cannot be reached: {str(error).strip()}") from error
-    if is_behind:
-        if not (migrate or is_embedded()):
-            raise Refused("The database's tables are missing or old. Run `pingjiao migrate`.")
-        call_command("migrate", verbosity=0, skip_checks=True)
+        raise Refused(f"{where} cannot be used: {str(error).strip()}") from error
 
 
-def refuse_missing_site() -> None:
-    """Or a scheduled job with the wrong environment would back up a new, empty site for ever."""
+def check_tables(*, migrate: bool) -> None:
+    migrations = Migrations()
+    if not migrations.include(applied_schema()):
+        raise Refused(
+            f"A later release has upgraded this database, so Pingjiao {__version__} cannot use it. "
+            "Install that release again, or restore a backup from before the upgrade."
+        )
+    if migrate:
+        migrations.apply()
+    elif not migrations.are_applied():
+        raise Refused("The database's tables are missing or old. Run `pingjiao migrate`.")
+
+
+def set_up_existing_site() -> None:
+    """Makes no site, or a scheduled job with the wrong environment would back up an empty one."""
     with using_data_folder():
         is_missing = not apps.ready and is_embedded() and not database_file().exists()
     if is_missing:
         raise Refused(f"There is no site in {home_folder()}. Set PINGJIAO_HOME or DATABASE_URL.")
+    set_up_site(migrate=False)
 
 
 def set_up_background_process() -> None:
@@ -71,6 +83,8 @@ def set_up_background_process() -> None:
             "On the embedded default, `pingjiao serve` does its work too."
         )
     refuse_unfit_production()
+    if not os.environ.get("PINGJIAO_URL"):
+        raise Refused("PINGJIAO_URL is not set, so the links in mail would lead nowhere.")
     set_up_site()
 
 
@@ -81,8 +95,3 @@ def refuse_unfit_production() -> None:
             "Gunicorn and Celery's worker processes do not run on Windows. "
             "Use Docker Compose, or unset DATABASE_URL and REDIS_URL for the embedded default."
         )
-
-
-def needs_migrating() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))

@@ -62,10 +62,11 @@ def test_a_backup_does_not_tell_who_answered_first_or_signed_in(cast, client_of)
     client_of(cast.student)
     mail_link(cast.student.number)
     assert Mail.objects.filter(to=cast.student.email, urgent=True).exists()
+    StoredFile.objects.create(owner=cast.office, name="Who has finished.xlsx", content=b"PK")
     tables = read_tables(backup())
     ids = [row["id"] for row in tables["campaigns_invitation"]]
     assert (len(ids), ids) == (18, sorted(ids))
-    assert tables["base_mail"] == tables["roster_signintoken"] == []
+    assert tables["base_mail"] == tables["roster_signintoken"] == tables["base_storedfile"] == []
     assert not {"django_session", "roster_ratecounter"} & set(tables)
 
 
@@ -106,8 +107,8 @@ def test_a_backup_that_is_cut_short_or_altered_restores_nothing(small_backup):
     refuses()
 
 
-def from_another_release(lines):
-    header = json.loads(lines[0]) | {"pingjiao": "0.1", "schema": []}
+def from_a_later_release(lines):
+    header = json.loads(lines[0]) | {"pingjiao": "9.0", "schema": ["site.0002_later"]}
     return [json.dumps(header).encode(), *lines[1:]]
 
 
@@ -119,7 +120,7 @@ def from_another_release(lines):
         (lambda lines: [*lines, b"[]"], "damaged"),
         (lambda lines: [line.replace(b'"b"', b'"a"') for line in lines], "refused a row"),
         (lambda lines: [b"name,score"], "not a Pingjiao backup"),
-        (from_another_release, "made by Pingjiao 0.1"),
+        (from_a_later_release, "made by Pingjiao 9.0, which is later"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(small_backup, change, message):
