@@ -10,6 +10,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from surveys.campaigns.office.times import CampusTimeField
+from surveys.roster.access import departments_under
 
 
 class Shape(serializers.Serializer[Any]):
@@ -32,6 +33,21 @@ class Reference(serializers.PrimaryKeyRelatedField[Any]):
         super().__init__(queryset=queryset, pk_field=Id(), **options)
 
 
+class DepartmentFilter(Id):
+    """As on the pages, a department takes in those under it."""
+
+    def __init__(self, field: str) -> None:
+        super().__init__(source=f"{field}__in", required=False, help_text="And those under it.")
+
+    def run_validation(self, data: Any = serializers.empty) -> set[int]:
+        return departments_under({super().run_validation(data)})
+
+
+def staff_filter(field: str) -> serializers.CharField:
+    lookup = f"{field}__number__iexact"
+    return serializers.CharField(source=lookup, required=False, help_text="A staff ID.")
+
+
 class CampusTime(serializers.DateTimeField):
     """Read as the office's forms read it: to the minute, in campus time unless it has an offset."""
 
@@ -50,6 +66,12 @@ class Wording(Shape):
 class Named(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
+
+
+class Versioned(Named):
+    family = serializers.UUIDField(help_text="Shared by all versions.")
+    version = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
 
 
 class PersonName(Named):

@@ -16,11 +16,10 @@ from evaluation.site.api.tokens import (
     revoke_token,
     tokens_visible_to,
 )
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.paging import page_of, sorted_rows
 from surveys.campaigns.office.requests import matching
 from surveys.roster.access import SignedInRequest, allow, public
-from surveys.roster.sign_in.forms import showing_refusal
 
 
 class TokenForm(forms.Form):
@@ -45,7 +44,7 @@ def token_list(request: SignedInRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST or None), ""
     if form.is_valid():
         typed = form.cleaned_data
-        with showing_refusal(form):
+        with refusal_on(form):
             secret = make_token(
                 request.user, typed["name"], read_only=not typed["may_write"], days=typed["days"]
             )
@@ -63,11 +62,8 @@ def token_list(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def revoke(request: SignedInRequest, token_id: int) -> HttpResponse:
     token = get_object_or_404(tokens_visible_to(request.user), pk=token_id)
-    try:
+    with refusal_as_message(request):
         revoke_token(token, request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, _("The token is revoked."))
     return redirect("api-tokens")
 

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from evaluation.site.api.errors import MOST_DETAILS, detail_of
 from surveys.base.attempts import Attempt
@@ -23,7 +24,7 @@ from surveys.roster.importing import (
     propose_mappings,
     read_roster,
 )
-from surveys.roster.models import Person
+from surveys.roster.models import Person, Term
 
 PUSH_ROSTER = "push-roster"
 
@@ -39,8 +40,9 @@ def push_roster(roster: Roster, options: Options, by: Person | None) -> dict[str
     mode = Mode(options["mode"])
     plan = plan_import(roster, mode) if options["dry_run"] else import_roster(roster, mode, by)
     plan.problems.refuse_if_any()
+    term_id = Term.objects.filter(name=plan.term).values_list("pk", flat=True).first()
     return {
-        "term": plan.term,
+        "term": {"id": term_id, "name": plan.term},
         "stored": not options["dry_run"],
         "counts": plan.counts,
         "changes": plan.changes,
@@ -54,7 +56,9 @@ def start_push(
 ) -> Job:
     """Rows wait in a stored file, which expires, rather than in the job, which is kept."""
     ids = store_upload([("rows.json", orjson.dumps(rows))] if rows else files)
-    title = _("Check a roster") if options["dry_run"] else _("Import a roster")
+    title = gettext_noop("Import a roster")
+    if options["dry_run"]:
+        title = gettext_noop("Check a roster")
     return start_job(PUSH_ROSTER, title, {**options, "files": ids, "is_rows": bool(rows)}, by)
 
 

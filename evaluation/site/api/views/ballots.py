@@ -28,7 +28,7 @@ class Invitation(Shape):
     id = serializers.IntegerField()
     state = serializers.ChoiceField(models.Invitation.State.choices)
     campaign = Named(source="box.campaign")
-    teacher = serializers.CharField(source="box.teaching.teacher")
+    teacher = Named(source="box.teaching.teacher")
     section = SectionName(source="box.teaching.section")
     opens_at = serializers.DateTimeField(source="box.opens_at")
     closes_at = serializers.DateTimeField(source="box.closes_at")

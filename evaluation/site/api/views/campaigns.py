@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -36,6 +36,10 @@ class Choice(Shape):
     questionnaire = Reference(Questionnaire.objects.defer("definition"))
 
 
+class Chosen(Choice):
+    questionnaire = Named()  # type: ignore[assignment]
+
+
 def _choices(**options: Any) -> Any:
     return Choice.many_init(max_length=MOST_CHOICES, **options)
 
@@ -62,7 +66,7 @@ class Campaign(CampaignSettings):
     state = serializers.ChoiceField(models.Campaign.State.choices)
     opened_at = serializers.DateTimeField(allow_null=True)
     closed_at = serializers.DateTimeField(allow_null=True)
-    questionnaires = _choices(source="choices")
+    questionnaires = Chosen(source="choices", many=True)
     totals = Counts()
 
 
@@ -80,7 +84,8 @@ class CampaignChoices(Shape):
     questionnaires = _choices()
 
 
-def _with_totals(campaigns: list[Any]) -> list[Any]:
+def _completed(campaigns: list[Any]) -> list[Any]:
+    prefetch_related_objects(campaigns, "choices__questionnaire")
     totals = totals_by_campaign([campaign.pk for campaign in campaigns])
     for campaign in campaigns:
         campaign.totals = totals.get(campaign.pk, Totals())
@@ -88,7 +93,7 @@ def _with_totals(campaigns: list[Any]) -> list[Any]:
 
 
 def campaign_reply(campaign: models.Campaign, status: int = 200) -> Response:
-    return Response(Campaign(*_with_totals([campaign])).data, status=status)
+    return Response(Campaign(*_completed([campaign])).data, status=status)
 
 
 def _keyed(choices: list[dict[str, Any]]) -> dict[tuple[str, str], Questionnaire]:
@@ -111,10 +116,10 @@ class Campaigns(Listing):
     sorts = {"id": "pk", "name": "name", "opens_at": "opens_at", "closes_at": "closes_at"}
 
     def rows(self, **ids: int) -> QuerySet[Any]:
-        return models.Campaign.objects.select_related("term").prefetch_related("choices")
+        return models.Campaign.objects.select_related("term")
 
     def complete(self, page: list[Any]) -> list[Any]:
-        return _with_totals(page)
+        return _completed(page)
 
     @extend_schema(request=NewCampaign, responses={201: Campaign})
     def post(self, request: Request) -> Response:

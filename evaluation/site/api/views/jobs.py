@@ -32,9 +32,13 @@ class Job(Shape):
     finished_at = serializers.DateTimeField(allow_null=True)
 
 
+def location(route: str, pk: int) -> dict[str, str]:
+    """The header of a 202 reply that says where to follow the work."""
+    return {"Location": settings.SITE_URL + reverse(route, args=[pk])}
+
+
 def accepted(job: models.Job) -> Response:
-    where = settings.SITE_URL + reverse("api-job", args=[job.pk])
-    return Response(Job(job).data, status=202, headers={"Location": where})
+    return Response(Job(job).data, status=202, headers=location("api-job", job.pk))
 
 
 def cancel(job: models.Job) -> None:

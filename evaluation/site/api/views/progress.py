@@ -7,8 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from evaluation.site.api.endpoints import Listing
-from evaluation.site.api.fields import Id, Named, PersonName, Shape
-from evaluation.site.api.views.terms import Teaching
+from evaluation.site.api.fields import DepartmentFilter, Named, PersonName, SectionName, Shape
 from surveys.campaigns.completion import students_visible_to
 from surveys.campaigns.models import Campaign
 from surveys.campaigns.office.requests import PERSON_WORDS, held_campaign, teaching_words
@@ -17,7 +16,10 @@ from surveys.roster.models import Role
 
 
 class ResponseRate(Shape):
-    teaching = Teaching()
+    teaching = serializers.IntegerField(source="teaching_id")
+    teacher = PersonName(source="teaching.teacher")
+    section = SectionName(source="teaching.section")
+    department = Named(source="teaching.section.department")
     invited = serializers.IntegerField()
     ballots = serializers.IntegerField()
     rate = serializers.FloatField(allow_null=True)
@@ -38,7 +40,7 @@ class ResponseRates(Listing):
 
     roles = (Role.OFFICE, Role.HEAD)
     shape = ResponseRate
-    filters = {"department": Id(source=DEPARTMENT, required=False)}
+    filters = {"department": DepartmentFilter(DEPARTMENT)}
     searched = teaching_words("teaching__")
     sorts = {"id": "pk", "rate": "rate", "ballots": "ballots", "invited": "invited"}
 
@@ -56,7 +58,7 @@ class Completion(Listing):
         "number": serializers.CharField(
             source="number__iexact", required=False, help_text="A student ID."
         ),
-        "department": Id(required=False),
+        "department": DepartmentFilter("department"),
     }
     searched = PERSON_WORDS
     sorts = {"number": "number", "name": "name"}

@@ -11,17 +11,14 @@ from rest_framework.response import Response
 
 from evaluation.site.api import layouts
 from evaluation.site.api.endpoints import Endpoint, Listing
-from evaluation.site.api.fields import Named, Shape
+from evaluation.site.api.fields import Shape, Versioned
 from surveys.indicators import models
 from surveys.indicators.layout import Layout
 from surveys.indicators.questionnaires import delete_questionnaire, save_questionnaire, stamp_of
 
 
-class QuestionnaireVersion(Named):
-    family = serializers.UUIDField(help_text="Shared by all versions.")
-    version = serializers.IntegerField()
+class QuestionnaireVersion(Versioned):
     frozen = serializers.BooleanField(help_text="A campaign has opened with it.")
-    created_at = serializers.DateTimeField()
 
 
 class Questionnaire(QuestionnaireVersion):

@@ -72,8 +72,13 @@ class RosterFiles(PushOptions):
     files = serializers.ListField(child=serializers.FileField(max_length=255), allow_empty=False)
 
 
+class RosterTerm(Shape):
+    id = serializers.IntegerField(allow_null=True, help_text="Null in a dry run of a new term.")
+    name = serializers.CharField()
+
+
 class RosterSummary(Shape):
-    term = serializers.CharField()
+    term = RosterTerm()
     stored = serializers.BooleanField()
     counts = serializers.DictField(child=serializers.IntegerField(), help_text="What was sent.")
     changes = serializers.DictField(

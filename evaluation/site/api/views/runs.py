@@ -13,8 +13,8 @@ from evaluation.scoring import models
 from evaluation.scoring.runs import start_run
 from evaluation.scoring.wording import refusing_engine_errors
 from evaluation.site.api.endpoints import Endpoint, Listing
-from evaluation.site.api.fields import Id, Named, Reference, Shape
-from evaluation.site.api.views.jobs import Job, cancel
+from evaluation.site.api.fields import Id, Named, Reference, Shape, Versioned
+from evaluation.site.api.views.jobs import Job, cancel, location
 from evaluation.site.views.jobs import jobs_cancellable_by
 from models_engine.rules import BP_PRESETS, PRESETS, ModelSettings
 from surveys.base.models import Job as JobRow
@@ -37,7 +37,7 @@ class Run(Shape):
     id = serializers.IntegerField()
     campaign = Named()
     number = serializers.IntegerField(help_text="Within the campaign.")
-    policy = serializers.CharField(source="policy_name", help_text="Empty: the standard rules.")
+    policy = Versioned(allow_null=True, help_text="Null: the standard rules.")
     settings = RunSettings()
     job = Job(allow_null=True)
     created_at = serializers.DateTimeField()
@@ -53,7 +53,7 @@ class NewRun(Shape):
 
 
 def _runs() -> QuerySet[models.Run]:
-    return models.Run.objects.filter(trial=False).select_related("campaign", "job")
+    return models.Run.objects.filter(trial=False).select_related("campaign", "policy", "job")
 
 
 class Runs(Listing):
@@ -78,7 +78,7 @@ class Runs(Listing):
         with refusing_engine_errors():
             settings = ModelSettings.from_data(given.get("settings", {}))
         run = start_run(given["campaign"], self.person, settings, reuses=given.get("reuses"))
-        return Response(Run(run).data, status=202)
+        return Response(Run(run).data, status=202, headers=location("api-run", run.pk))
 
 
 class OneRun(Endpoint):

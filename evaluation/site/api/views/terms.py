@@ -7,14 +7,21 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from evaluation.site.api.endpoints import Listing
-from evaluation.site.api.fields import Id, Named, PersonName, SectionName, Shape
+from evaluation.site.api.fields import (
+    DepartmentFilter,
+    Named,
+    PersonName,
+    SectionName,
+    Shape,
+    staff_filter,
+)
 from surveys.campaigns.office.requests import teaching_words
 from surveys.roster import models
 from surveys.roster.rated import rated_teachings
 
 
 class Department(Named):
-    part_of = serializers.IntegerField(source="parent_id", allow_null=True)
+    part_of = Named(source="parent", allow_null=True)
 
 
 class Teaching(Shape):
@@ -43,7 +50,7 @@ class Departments(Listing):
     sorts = {"id": "pk", "name": "name"}
 
     def rows(self, **ids: int) -> QuerySet[Any]:
-        return models.Department.objects.all()
+        return models.Department.objects.select_related("parent")
 
 
 class Teachings(Listing):
@@ -51,11 +58,9 @@ class Teachings(Listing):
 
     shape = Teaching
     filters = {
-        "teacher": serializers.CharField(
-            source="teacher__number__iexact", required=False, help_text="A staff ID."
-        ),
+        "teacher": staff_filter("teacher"),
         "course_code": serializers.CharField(source="section__course_code", required=False),
-        "department": Id(source="section__department", required=False),
+        "department": DepartmentFilter("section__department"),
     }
     searched = teaching_words()
     sorts = {"id": "pk", "teacher": "teacher__name", "course": "section__course_name"}

@@ -27,7 +27,7 @@ def submit(cast, client, answers=ANSWERS, comments=("", REMARK)):
 
 def test_a_student_lists_reads_and_rates_once(cast, student):
     [invitation] = student.get("/api/v1/invitations/?state=open").json()["results"]
-    assert (invitation["teacher"], invitation["takes_ballots"]) == ("Person teacher", True)
+    assert (invitation["teacher"]["name"], invitation["takes_ballots"]) == ("Person teacher", True)
     assert student.get(path_of(cast)).json()["layout"]["overall"]["code"] == "overall"
     assert [submit(cast, student).status_code for _ in range(2)] == [204, 409]
     box = cast.box()

@@ -2,8 +2,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from evaluation.scoring.policies import create_policy
 from surveys.base.campus import describe_campus
 from surveys.campaigns.models import Campaign
+from surveys.roster.models import Department
 from tests.evaluation.site.api.calling import Api
 
 LAYOUT = {
@@ -56,8 +58,9 @@ def test_a_campaign_goes_from_draft_to_closed_and_back(cast, office):
     assert office.get(path + "readiness/")["ready"] is False
     office("POST", path + "open/", status=422)
     choices = {"questionnaires": [{"questionnaire": cast.questionnaire.pk}]}
+    named = {"id": cast.questionnaire.pk, "name": "Lectures"}
     assert office("PUT", path + "questionnaires/", choices)["questionnaires"] == [
-        {"group": "student", "course_type": "", "questionnaire": cast.questionnaire.pk}
+        {"group": "student", "course_type": "", "questionnaire": named}
     ]
     assert office("POST", path + "schedule/")["state"] == "scheduled"
     assert office("DELETE", path + "schedule/")["state"] == "draft"
@@ -112,7 +115,29 @@ def test_a_head_counts_only_their_departments(cast):
     cast.open()
     cast.vote(cast.teaching, [[4] * 5] * 3)
     rows = Api(cast.head).rows(f"campaigns/{cast.campaign.pk}/response-rates/?sort=-rate")
-    assert [(row["teaching"]["teacher"]["number"], row["rate"]) for row in rows] == [
+    assert [(row["teacher"]["number"], row["rate"]) for row in rows] == [
         ("teacher", 0.5),
         ("colleague", 0),
     ]
+
+
+def test_a_department_filter_takes_in_the_departments_under_it(cast, office):
+    faculty = Department.objects.create(name="Science")
+    Department.objects.filter(pk=cast.maths.pk).update(parent=faculty)
+    rows = office.rows(f"terms/{cast.term.pk}/teachings/?department={faculty.pk}")
+    assert [row["teacher"]["number"] for row in rows] == ["teacher", "colleague"]
+    [maths] = office.rows(f"departments/?q={cast.maths.name}")
+    assert maths["part_of"] == {"id": faculty.pk, "name": "Science"}
+
+
+def test_a_policy_is_read_and_chosen_and_needs_a_reason_after_opening(cast, office):
+    create_policy("Trimmed", {"trim": 0.1}, cast.office)
+    [policy] = office.rows("policies/?q=trim")
+    assert (policy, policy["rules"]["trim"]) == (office.get(f"policies/{policy['id']}/"), 0.1)
+    path = f"campaigns/{cast.campaign.pk}/policy/"
+    assert office.get(path) == {"policy": None, "reason": ""}
+    assert office("PUT", path, {"policy": policy["id"]}) == {"policy": policy, "reason": ""}
+    cast.open()
+    office("PUT", path, {"policy": None}, 422)
+    change = {"policy": None, "reason": "The senate's decision"}
+    assert office("PUT", path, change) == change

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from evaluation.reports.appeals import make_appeal
 from evaluation.reports.comments.moderation import release_comment
 from evaluation.reports.publishing import publish_run
 from evaluation.scoring.voiding import void_teaching
@@ -90,6 +91,17 @@ def test_results_reach_teachers_and_heads_only_once_published(cast, office, clos
         ] == expected
 
 
+def test_an_appeal_is_listed_with_its_result_but_not_to_its_own_teacher(cast, office, closed):
+    publish_run(run := score(cast), cast.office)
+    make_appeal(run.analyses.get().results.get(teacher=cast.teacher), "Not mine", cast.teacher)
+    [appeal] = office.rows(f"appeals/?campaign={closed.pk}&state=waiting")
+    [result] = office.rows("results/?teacher=teacher")
+    assert (appeal["result"], appeal["grounds"]) == (result["id"], "Not mine")
+    assert (result["grade"], result["grade_number"]) == ("Good", 2)
+    Person.objects.filter(pk=cast.teacher.pk).update(is_office=True)
+    assert Api(cast.teacher).rows("appeals/") == []
+
+
 def test_reading_another_persons_figures_is_audited(cast, closed):
     publish_run(score(cast), cast.office)
     readers = Api(cast.teacher), Api(cast.head)
@@ -153,6 +165,10 @@ def test_s10_page_pdf_excel_and_api_agree_on_both_versions(cast, office, closed,
     void_teaching(closed, cast.outsider_teaching, "Wrong teacher", cast.office)
     correction = {"run": score(cast).pk}
     office("POST", "publications/", correction, 422)
+    [change] = office.rows(f"runs/{correction['run']}/grade-changes/")
+    [old] = office.rows("results/?teacher=outsider")
+    assert (change["teaching"], change["status"]) == (old["teaching"], "voided")
+    assert change["before"] == {k: old[k] for k in ("status", "score", "grade", "grade_number")}
     office("POST", "publications/", {**correction, "reason": "One was voided"}, 201)
     [second] = teacher.rows("results/")
     assert teacher.rows(f"results/?run={first['run']}") == [first] != [second]

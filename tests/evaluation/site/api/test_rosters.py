@@ -23,11 +23,13 @@ def test_a_dry_run_stores_nothing_and_a_repeat_changes_nothing(office):
     dry = office("POST", "rosters/", {**push, "dry_run": True})
     assert (dry["counts"], dry["stored"]) == (COUNTS, False)
     assert not Term.objects.filter(name="Spring").exists()
-    assert office("POST", "rosters/", push)["changes"] == dry["changes"]
+    stored = office("POST", "rosters/", push)
+    assert (stored["changes"], dry["term"]) == (dry["changes"], {"id": None, "name": "Spring"})
     assert Person.objects.get(number="001").name == "学生1"
     again = office("POST", "rosters/", push)["changes"]
     assert {count for kind in again.values() for count in kind.values()} == {0}
     [term] = office.rows("terms/?name=Spring")
+    assert stored["term"] == term
     [teaching] = office.rows(f"terms/{term['id']}/teachings/?teacher=t9")
     assert (teaching["teacher"]["name"], teaching["department"]["name"]) == ("张伟", "Physics")
 

@@ -17,6 +17,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from evaluation.reports.publishing import publish_run
 from evaluation.scoring.models import TeachingResult
+from evaluation.scoring.policies import create_policy
 from evaluation.site.api import callers
 from evaluation.site.api.describing import schema_text
 from evaluation.site.api.routes import ROUTES
@@ -74,6 +75,7 @@ def ids(cast):
         "section_id": [cast.teaching.section_id],
         "questionnaire_id": [cast.questionnaire.pk],
         "invitation_id": [Invitation.objects.get(box__campaign=running, student=cast.student).pk],
+        "policy_id": [create_policy("Stricter", {}, cast.office).pk],
         "run_id": [run.pk],
         "job_id": [run.job_id],
         "publication_id": [publish_run(run, cast.office).pk],
@@ -113,7 +115,7 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(
             for name in case.path_parameters or ():
                 case.path_parameters[name] = data.draw(st.sampled_from(ids[name]))
             if isinstance(case.body, dict):
-                for name in ("term", "campaign", "run"):
+                for name in ("term", "campaign", "run", "policy"):
                     if type(case.body.get(name)) is int:
                         case.body[name] = data.draw(st.sampled_from(ids[f"{name}_id"]))
             with transaction.atomic():
