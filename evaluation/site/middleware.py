@@ -1,7 +1,8 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.template.loader import render_to_string
 
 from evaluation.site.views.failures import failure_reply
 
@@ -25,13 +26,16 @@ def protective_headers(get_response: Handler) -> Handler:
     return middleware
 
 
-def size_limit(get_response: Handler) -> Handler:
-    """Gunicorn has no limit, and Django would write a larger upload to a temporary file."""
-
+def explained_refusals(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
+        # Gunicorn has no limit, and Django would write a larger upload to a temporary file.
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and float(length) > settings.MOST_REQUEST_BYTES:
             return failure_reply(request, 413)
-        return get_response(request)
+        response = get_response(request)
+        # Signing in again leads here by GET, and Django's own reply is an empty page.
+        if isinstance(response, HttpResponseNotAllowed):
+            response.content = render_to_string("405.html")
+        return response
 
     return middleware

@@ -115,17 +115,23 @@ def search_box(context: RequestContext, label: str = "") -> str:
 
 @register.simple_tag(takes_context=True)
 def filter_select(
-    context: RequestContext, name: str, label: str, choices: Iterable[Any], blank: str = ""
+    context: RequestContext,
+    name: str,
+    label: str,
+    choices: Iterable[Any],
+    blank: str = "",
+    default: str = "",
 ) -> str:
     """A drop-down of a `<form class="filters">`, which starts with `blank` or "All".
 
     `choices` is a mapping, or holds (value, label) pairs, model instances or plain values.
+    `default` is the choice while the query has none.
     """
     pairs = [
         choice if isinstance(choice, tuple) else (getattr(choice, "pk", choice), choice)
         for choice in (choices.items() if isinstance(choices, Mapping) else choices)
     ]
-    chosen = context.request.GET.get(name)
+    chosen = context.request.GET.get(name, default)
     options = format_html_join(
         "",
         '<option value="{}"{}>{}</option>',

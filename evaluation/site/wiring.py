@@ -9,6 +9,7 @@ JOB_HANDLERS = {
     "score-campaign": "evaluation.scoring.execution.score_campaign",
     "check-roster": "surveys.campaigns.rosters.uploads.check_upload",
     "import-roster": "surveys.campaigns.rosters.uploads.import_upload",
+    "delete-term": "surveys.roster.terms.delete_in_job",
     "open-campaign": "surveys.campaigns.launching.open_in_job",
     "send-digests": "surveys.campaigns.mailings.send_digests",
     "export-completion": "surveys.campaigns.completion.export_in_job",
@@ -17,6 +18,7 @@ JOB_HANDLERS = {
     "import-ratings": "surveys.campaigns.ratings.jobs.import_in_job",
     "analyse-table": "evaluation.scoring.studies.execution.analyse_in_job",
     "release-comments": "evaluation.reports.comments.bulk.release_in_job",
+    "change-held-words": "evaluation.reports.comments.bulk.change_words_in_job",
     "archive-reports": "evaluation.reports.archive.build_archive",
     "push-roster": "evaluation.site.api.pushing.push_in_job",
 }

@@ -19,7 +19,7 @@ def sweep(*more_steps: str) -> None:
     for step in (*SWEEP_STEPS, *more_steps):
         try:
             close_old_connections()
-            with translation.override(campus().language):  # for the titles of its jobs
+            with translation.override(campus().language):  # which its jobs then work in
                 import_string(step)()
         except (OperationalError, InterfaceError) as error:
             logger.warning("%s waits for the database: %s", step, str(error).partition("\n")[0])

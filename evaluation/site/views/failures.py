@@ -1,5 +1,6 @@
 """Replies to failures that no view handled. Those in middleware never reach the API's handler."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.module_loading import import_string
@@ -10,7 +11,7 @@ def failure_reply(request: HttpRequest, status: int) -> HttpResponse:
         reply: HttpResponse = import_string("evaluation.site.api.errors.general_failure")(status)
         return reply
     # Without the request, whose context would need the database.
-    page = render_to_string("500.html" if status == 500 else "400.html")
+    page = render_to_string(f"{status}.html", {"limit": settings.MOST_REQUEST_BYTES // 2**20})
     return HttpResponse(page, status=status)
 
 

@@ -1,8 +1,15 @@
 """Following long work."""
 
+from urllib.parse import urlencode, urlsplit
+
+from django.contrib import messages
 from django.db.models import Q, QuerySet
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from evaluation.reports.archive import ARCHIVE_REPORTS
@@ -52,35 +59,50 @@ def job_list(request: SignedInRequest) -> HttpResponse:
     return render(request, "system/jobs.html", {"page": page, "states": Job.State.choices})
 
 
+def _origin(request: SignedInRequest) -> str:
+    """The page of this site from which the job was started or opened; blank if unknown."""
+    url = request.GET.get("back") or request.headers.get("Referer", "")
+    if not url_has_allowed_host_and_scheme(url, request.get_host()):
+        return ""
+    return "" if urlsplit(url).path in (request.path, reverse("sign-in")) else url
+
+
+def _to_job_page(request: SignedInRequest, job_id: int) -> HttpResponse:
+    return redirect(reverse("job", args=[job_id], query=request.GET))
+
+
 @allow()
 def job_page(request: SignedInRequest, job_id: int) -> HttpResponse:
-    job = job_for(request.user, job_id)
+    job, back = job_for(request.user, job_id), _origin(request)
+    context = {"job": job, "back": back, "onward": f"?{urlencode({'back': back})}" if back else ""}
     if "HX-Request" not in request.headers:
-        return render(request, "system/job.html", {"job": job})
+        return render(request, "system/job.html", context)
     if job.state == Job.State.DONE and set(job.outcome) == {"url"}:
         return HttpResponse(headers={"HX-Redirect": job.outcome["url"]})
-    return render(request, "shared/job_progress.html", {"job": job})
+    return render(request, "shared/job_progress.html", context)
 
 
 @allow()
 @require_POST
 def cancel(request: SignedInRequest, job_id: int) -> HttpResponse:
     cancel_job(get_object_or_404(jobs_cancellable_by(request.user), pk=job_id))
-    return redirect("job", job_id)
+    return _to_job_page(request, job_id)
 
 
 @allow()
 @require_POST
 def retry(request: SignedInRequest, job_id: int) -> HttpResponse:
     retry_job(get_object_or_404(jobs_visible_to(request.user), pk=job_id))
-    return redirect("job", job_id)
+    return _to_job_page(request, job_id)
 
 
 @allow()
-def job_file(request: SignedInRequest, job_id: int) -> FileResponse:
+def job_file(request: SignedInRequest, job_id: int) -> HttpResponseBase:
     """An export holds what its owner may see, so only they get it."""
     job = job_for(request.user, job_id)
     if "file" not in job.outcome:
         raise Http404
-    stored = get_object_or_404(StoredFile, pk=job.outcome["file"])
-    return download(stored.name, bytes(stored.content))
+    if stored := StoredFile.objects.filter(pk=job.outcome["file"]).first():
+        return download(stored.name, bytes(stored.content))
+    messages.error(request, _("That file is no longer kept. Make it again."))
+    return _to_job_page(request, job_id)

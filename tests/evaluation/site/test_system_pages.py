@@ -1,9 +1,11 @@
 from datetime import timedelta
+from uuid import uuid4
 
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from evaluation.site.serving import sweep
-from evaluation.site.wiring import SWEEP_STEPS
+from evaluation.site.wiring import JOB_HANDLERS, SWEEP_STEPS
 from surveys.base.audit import record
 from surveys.base.campus import campus, describe_campus
 from surveys.base.models import Job, Mail
@@ -38,8 +40,8 @@ def test_the_outbox_names_causes_but_no_recipient(cast, client_of):
 
 
 def test_an_administrator_sees_only_the_sites_own_jobs_and_not_their_outcome(cast, client_of):
-    theirs = Job.objects.create(title="A roster", owner=cast.office, state="failed")
-    own = Job.objects.create(title="Last call", state="done", outcome={"message": "7 messages"})
+    theirs = Job.objects.create(wording="A roster", owner=cast.office, state="failed")
+    own = Job.objects.create(wording="Last call", state="done", outcome={"message": "7 messages"})
     admin = client_of(cast.admin)
     assert list(admin.get("/system/").context["page"]) == [own]
     assert admin.post(f"/jobs/{theirs.pk}/retry/").status_code == 404
@@ -69,12 +71,37 @@ def test_the_sweep_retries_a_failed_scrub_after_a_pause(db):
     assert "surveys.campaigns.scrubbing.retry_failed_scrubs" in SWEEP_STEPS
 
 
-def test_the_sweep_names_its_jobs_in_the_campus_language(db, monkeypatch):
+def test_the_sweeps_jobs_work_in_the_campus_language(db, monkeypatch):
     describe_campus("Example", "Asia/Shanghai", "zh-hans")
     monkeypatch.setattr(sweep, "SWEEP_STEPS", [])
     monkeypatch.setattr(sweep, "close_old_connections", lambda: None)  # the test's transaction
     sweep.sweep("surveys.campaigns.scrubbing.scrub_soon")
-    assert not Job.objects.get().title.isascii()
+    assert Job.objects.get().language == "zh-hans"
+
+
+def test_a_jobs_page_leads_back_to_where_it_began_but_never_to_another_site(cast, client_of):
+    client, path = client_of(cast.office), f"/jobs/{Job.objects.create(owner=cast.office).pk}/"
+    page = client.get(path, headers={"Referer": "http://testserver/results/?q=a&b"})
+    cancelled = client.post(f"{path}cancel/{page.context['onward']}", follow=True)
+    assert 'href="http://testserver/results/?q=a&amp;b"' in cancelled.text
+    for back in ("https://other.test/", "//other.test/", "javascript:x", "http://[", path):
+        assert client.get(path, {"back": back}).context["back"] == ""
+
+
+def test_a_download_that_has_expired_says_so(cast, client_of):
+    job = Job.objects.create(owner=cast.office, state="done", outcome={"file": str(uuid4())})
+    assert "no longer kept" in client_of(cast.office).get(f"/jobs/{job.pk}/file/", follow=True).text
+
+
+def test_an_address_that_takes_only_posts_explains_itself(cast, client_of):
+    reply = client_of(cast.office).get("/system/mail/retry/")
+    assert (reply.status_code, reply["Allow"]) == (405, "POST")
+    assert "Nothing was done" in reply.text and int(reply["Content-Length"]) == len(reply.content)
+
+
+def test_every_kind_of_job_and_every_step_is_wired_to_a_function():
+    paths = [*JOB_HANDLERS.values(), *SWEEP_STEPS]
+    assert all(callable(import_string(path)) for path in paths)
 
 
 def test_the_office_sets_the_campus_time_zone(cast, client_of):
