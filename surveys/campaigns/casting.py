@@ -111,8 +111,11 @@ def restore_invitation(invitation: Invitation) -> None:
 
 @transaction.atomic
 def _move(invitation: Invitation, before: str, after: str, change: int) -> None:
-    if not Invitation.objects.filter(pk=invitation.pk, state=before).update(state=after):
-        return
+    row = Invitation.objects.filter(pk=invitation.pk)
+    if not row.filter(state=before).update(state=after):
+        if row.filter(state=Invitation.State.USED).exists():
+            raise AlreadyAnswered
+        return  # a double tap
     box = BallotBox.objects.filter(taking_ballots(), pk=invitation.box_id)
     if not box.update(invited=F("invited") + change):
         raise Refused(_("This evaluation is not open."))

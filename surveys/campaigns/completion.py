@@ -78,8 +78,8 @@ def start_completion_export(campaign: Campaign, by: Person) -> Job:
     if not campaign.has_opened or campaign.fingerprint:
         raise Refused(_("This campaign has invited no students."))
     record(by, gettext_noop("Exported who has finished"), campaign.name)
-    title = _("Who has finished: %(campaign)s") % {"campaign": campaign}
-    return start_job(EXPORT_COMPLETION, title, {"campaign": campaign.pk}, by)
+    title, names = gettext_noop("Who has finished: %(campaign)s"), {"campaign": campaign.name}
+    return start_job(EXPORT_COMPLETION, title, {"campaign": campaign.pk}, by, names=names)
 
 
 def export_in_job(attempt: Attempt) -> None:

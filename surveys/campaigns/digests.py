@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -33,14 +34,14 @@ def left_to_do(campaign: Campaign, concerning: Q, with_named: bool) -> ToDo:
     boxes = campaign.boxes.filter(taking_ballots())
     wanted = set(boxes.filter(concerning).values_list("pk", flat=True))
     unused = Invitation.objects.filter(box__in=boxes, state=Invitation.State.OPEN)
-    by_student = by_person(unused.values_list("student_id", "box_id") if wanted else ())
+    by_student = _by_person(unused.values_list("student_id", "box_id") if wanted else ())
     return ToDo(
         {student: left for student, left in by_student.items() if not wanted.isdisjoint(left)},
-        by_person(ratings_left(campaign)) if with_named else {},
+        _by_person(ratings_left(campaign)) if with_named else {},
     )
 
 
-def by_person(pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
+def _by_person(pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
     boxes = defaultdict(list)
     for person, box in pairs:
         boxes[person].append(box)
@@ -51,10 +52,12 @@ def write_digests(campaign: Campaign, to_do: ToDo, key: str, is_reminder: bool) 
     """`key` names the round: the outbox takes one message per person with it."""
     people = Person.objects.filter(is_active=True).exclude(email="")
     recipients = to_do.ballots.keys() | to_do.named.keys()
-    if len(recipients) == 1:
+    boxes = campaign.boxes.all()
+    if len(recipients) == 1:  # as when a supervisor is assigned, inside a request
         people = people.filter(pk__in=recipients)
+        boxes = boxes.filter(pk__in=chain(*to_do.ballots.values(), *to_do.named.values()))
     wordings: dict[str, _Wording] = {}
-    lines = _lines(campaign.boxes.values_list(*_LINE_FIELDS))
+    lines = _lines(boxes.values_list(*_LINE_FIELDS))
     usual = campus().language
     for pk, name, email, language in people.values_list("pk", "name", "email", "language"):
         if pk not in recipients:

@@ -151,13 +151,6 @@ def _recount(box_ids: list[int]) -> None:
 
 
 def apply_windows(campaign: Campaign) -> None:
-    """Give the boxes of an open campaign its present dates and section windows."""
-    boxes = campaign.boxes.filter(sealed=False)
-    windows = campaign.windows.all()
-    boxes.exclude(teaching__section__in=windows.values("section")).update(
-        opens_at=campaign.opens_at, closes_at=campaign.closes_at
-    )
-    for dates in windows.values("opens_at", "closes_at").distinct():
-        boxes.filter(teaching__section__in=windows.filter(**dates).values("section")).update(
-            **dates
-        )
+    """Give an open campaign's dates to the boxes of the sections that have none of their own."""
+    boxes = campaign.boxes.exclude(teaching__section__in=campaign.windows.values("section"))
+    boxes.update(opens_at=campaign.opens_at, closes_at=campaign.closes_at)

@@ -41,8 +41,10 @@ def start_opening(campaign: Campaign, by: Person) -> Job:
     """Open the campaign now. It is a job, because a large term has 300,000 invitations."""
     _lock_unopened(campaign)
     refuse_unless_ready(campaign)
-    title = _("Open %(campaign)s") % {"campaign": campaign}
-    return opening_job(campaign) or start_job(OPEN_CAMPAIGN, title, {"campaign": campaign.pk}, by)
+    if job := opening_job(campaign):
+        return job
+    title, names = gettext_noop("Open %(campaign)s"), {"campaign": campaign.name}
+    return start_job(OPEN_CAMPAIGN, title, {"campaign": campaign.pk}, by, names=names)
 
 
 def opening_job(campaign: Campaign) -> Job | None:

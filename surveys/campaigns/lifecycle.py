@@ -5,7 +5,6 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -18,7 +17,7 @@ from surveys.base.models import Mail
 from surveys.campaigns.ballot_box import unpack_comments
 from surveys.campaigns.dates import first_opening, last_deadline
 from surveys.campaigns.invitations import apply_windows, lock_term, sync_invitations
-from surveys.campaigns.models import BallotBox, Campaign, Comment
+from surveys.campaigns.models import Campaign, Comment
 from surveys.campaigns.office_notice import report_failed_opening
 from surveys.campaigns.readiness import refuse_unless_ready
 from surveys.campaigns.scrubbing import scrub_soon
@@ -70,7 +69,7 @@ def close_campaign(campaign: Campaign, by: Person | None) -> None:
     campaign.boxes.update(sealed=True)
     campaign.state, campaign.closed_at = Campaign.State.CLOSED, timezone.now()
     campaign.save()
-    copy_out_comments(campaign.boxes.filter(ballots__gte=campaign.threshold))
+    copy_out_comments(campaign)
     Mail.objects.filter(key__startswith=campaign.mail_key).exclude(state=Mail.State.SENT).delete()
     for step in settings.CLOSING_STEPS:
         import_string(step)(campaign)
@@ -78,9 +77,9 @@ def close_campaign(campaign: Campaign, by: Person | None) -> None:
     record(by, gettext_noop("Closed a campaign"), campaign.name)
 
 
-def copy_out_comments(large_enough: QuerySet[BallotBox]) -> None:
+def copy_out_comments(campaign: Campaign) -> None:
     """Make rows for moderation. A withheld teaching's comments stay in its box, unread."""
-    boxes = large_enough.exclude(comments="")
+    boxes = campaign.boxes.filter(ballots__gte=campaign.threshold).exclude(comments="")
     insert_rows(
         Comment,
         ["box_id", "prompt", "text"],

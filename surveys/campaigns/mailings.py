@@ -85,8 +85,12 @@ def _due(campaign: Campaign) -> set[tuple[str, datetime]]:
 
 
 def _start(mailing: Mailing, by: Person | None) -> Job:
-    title = f"{mailing.get_kind_display()}: {mailing.campaign}"
-    return start_job(SEND_DIGESTS, title, {"mailing": mailing.pk}, by)
+    if mailing.kind == Kind.INVITATION:
+        title = gettext_noop("Invitation: %(campaign)s")
+    else:
+        title = gettext_noop("Reminder: %(campaign)s")
+    names = {"campaign": mailing.campaign.name}
+    return start_job(SEND_DIGESTS, title, {"mailing": mailing.pk}, by, names=names)
 
 
 def send_digests(attempt: Attempt) -> None:

@@ -67,17 +67,17 @@ def _boxes_for(rater: Person) -> QuerySet[BallotBox]:
     return boxes.order_by("-campaign__closes_at", "teaching__section__course_name", "pk")
 
 
-def boxes_rated_by(rater: Person) -> list[int]:
+def boxes_rated_by(rater: Person, among: Q) -> list[int]:
     """Only their ids: over the years a supervisor gives thousands of ratings."""
     given = rater.assignments.filter(
         campaign=OuterRef("campaign"), teaching=OuterRef("teaching"), submitted_at__isnull=False
     )
-    return list(_boxes_for(rater).filter(Exists(given)).values_list("pk", flat=True))
+    return list(_boxes_for(rater).filter(among, Exists(given)).values_list("pk", flat=True))
 
 
-def tasks_of(rater: Person, **of_boxes: Any) -> list[Task]:
+def tasks_of(rater: Person, *conditions: Q, **of_boxes: Any) -> list[Task]:
     """Given, still to give and missed, in the boxes that these conditions select."""
-    selected = _boxes_for(rater).filter(**of_boxes).prefetch_related("campaign")
+    selected = _boxes_for(rater).filter(*conditions, **of_boxes).prefetch_related("campaign")
     boxes = list(selected.select_related("teaching__teacher", "teaching__section"))
     own = rater.assignments.filter(teaching__in={box.teaching_id for box in boxes})
     assignments = {(a.campaign_id, a.teaching_id): a for a in own}
@@ -102,6 +102,10 @@ def tasks_of(rater: Person, **of_boxes: Any) -> list[Task]:
         if asked := choices.get((box.campaign_id, group, box.teaching.section.course_type), usual):
             tasks.append(Task(rater, box, group, asked, None))
     return tasks
+
+
+def find_task(rater: Person, box_id: int) -> Task | None:
+    return next(iter(tasks_of(rater, pk=box_id)), None)
 
 
 def ratings_left(campaign: Campaign) -> list[tuple[int, int]]:
@@ -131,7 +135,7 @@ def give_rating(rater: Person, box_id: int, ballot: Ballot) -> None:
     list(assigned.select_for_update(no_key=True, of=["self"]).values_list("pk"))
     # Closing seals the box under this lock, so the rating is either in before it or refused.
     list(BallotBox.objects.filter(pk=box_id).select_for_update(no_key=True).values_list("pk"))
-    task = next(iter(tasks_of(rater, pk=box_id)), None)
+    task = find_task(rater, box_id)
     if task and task.given:
         raise AlreadyAnswered
     if task is None or not task.is_open:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from itertools import product
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import ProtectedError, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -14,7 +15,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from surveys.base.audit import record
+from surveys.base.bulk import insert_rows
 from surveys.base.errors import Refused
+from surveys.base.prose import labelled
 from surveys.campaigns.dates import check_dates
 from surveys.campaigns.invitations import apply_windows
 from surveys.campaigns.lifecycle import lock_campaign, lock_unless_closed
@@ -93,7 +96,7 @@ def _check_fields(campaign: Campaign) -> None:
         campaign.clean_fields()
     except ValidationError as error:
         name, messages = next(iter(error.message_dict.items()))
-        raise Refused(f"{getattr(Campaign, name).field.verbose_name}: {messages[0]}") from None
+        raise Refused(labelled(getattr(Campaign, name).field.verbose_name, messages[0])) from None
 
 
 @transaction.atomic
@@ -152,11 +155,13 @@ def set_window(
     if not ids or rated_sections(campaign.term_id).filter(pk__in=ids).count() != len(ids):
         raise Refused(_("Choose one or more of the sections that are rated in this term."))
     campaign.windows.filter(section__in=ids).delete()
-    SectionWindow.objects.bulk_create(
-        SectionWindow(campaign=campaign, section_id=pk, opens_at=opens_at, closes_at=closes_at)
-        for pk in ids
+    stored = connection.ops.adapt_datetimefield_value
+    insert_rows(
+        SectionWindow,
+        ["campaign_id", "opens_at", "closes_at", "section_id"],
+        product([campaign.pk], [stored(opens_at)], [stored(closes_at)], ids),
     )
-    apply_windows(campaign)
+    campaign.boxes.filter(teaching__section__in=ids).update(opens_at=opens_at, closes_at=closes_at)
     record(by, gettext_noop("Gave sections their own dates"), campaign.name)
 
 
@@ -164,5 +169,6 @@ def set_window(
 def remove_window(campaign: Campaign, section: Section, by: Person) -> None:
     lock_unless_closed(campaign)
     campaign.windows.filter(section=section).delete()
-    apply_windows(campaign)
+    boxes = campaign.boxes.filter(teaching__section=section)
+    boxes.update(opens_at=campaign.opens_at, closes_at=campaign.closes_at)
     record(by, gettext_noop("Removed a section's own dates"), f"{campaign.name}: {section}")

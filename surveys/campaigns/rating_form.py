@@ -11,9 +11,10 @@ from django.utils.translation import get_language, ngettext
 
 from models_engine.scales import MISSING, Wording
 from surveys.base.errors import Refused
+from surveys.base.sheets import to_number
 from surveys.campaigns.ballot_box import Ballot, plain_text
 from surveys.campaigns.casting import MAX_COMMENT_LENGTH
-from surveys.indicators.checking import MOST_BUTTONS
+from surveys.indicators.checking import MOST_BUTTONS, outline
 from surveys.indicators.layout import Indicator, Layout
 from surveys.indicators.models import frozen_layout
 
@@ -30,10 +31,10 @@ class RatingForm:
         if layout.allows_not_applicable:
             offered["na"] = MISSING
         given = {name: values[-1] for name, values in post.lists()}  # quicker on missing names
-        codes = [
-            offered.get(given.get(f"na{n}") or given.get(f"q{n}", "").strip())
-            for n in range(len(layout.questions))
-        ]
+        posted = (
+            given.get(f"na{n}") or given.get(f"q{n}", "") for n in range(len(layout.questions))
+        )
+        codes = [offered.get(text if text in offered else _plain_number(text)) for text in posted]
         comments = [plain_text(given.get(f"c{n}", "")) for n in range(len(layout.prompts))]
         return cls(layout, codes, comments)
 
@@ -101,19 +102,20 @@ def _values(layout: Layout) -> list[str]:
     return [f"{points:g}" for points in layout.scale.points]
 
 
+def _plain_number(typed: str) -> str:
+    """A browser posts 85 as it was typed, which may be 085 or 85.0."""
+    number = to_number(typed.strip())
+    return "" if number is None else f"{number:.12g}"
+
+
 def _with_headings(layout: Layout) -> list[tuple[list[Wording], Indicator]]:
     """Each question, with the names of the groups that begin at it."""
     rows: list[tuple[list[Wording], Indicator]] = []
-    pending: list[Wording] = []
-
-    def walk(indicators: tuple[Indicator, ...]) -> None:
-        for indicator in indicators:
-            if indicator.children:
-                pending.append(indicator.wording)
-                walk(indicator.children)
-            else:
-                rows.append((pending.copy(), indicator))
-                pending.clear()
-
-    walk((*layout.indicators, layout.overall) if layout.overall else layout.indicators)
-    return rows
+    headings = []
+    for _place, node in outline(layout.indicators):
+        if node.children:
+            headings.append(node.wording)
+        else:
+            rows.append((headings, node))
+            headings = []
+    return [*rows, ([], layout.overall)] if layout.overall else rows

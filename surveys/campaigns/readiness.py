@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -15,30 +14,34 @@ from surveys.base.prose import paragraph
 from surveys.campaigns.dates import last_deadline
 from surveys.campaigns.findings import Finding
 from surveys.campaigns.models import Campaign, RaterGroup
-from surveys.campaigns.roster_readiness import check_people, check_sections, check_sign_offs
+from surveys.campaigns.roster_readiness import (
+    check_people,
+    check_roster,
+    check_sections,
+    check_sign_offs,
+)
 from surveys.campaigns.windows import is_over
 from surveys.indicators.models import Questionnaire
+from surveys.indicators.questionnaires import latest_questionnaires
 
 
 def check_readiness(campaign: Campaign) -> list[Finding]:
     """Blockers first, then warnings."""
-    checks = [
-        _check_dates,
-        _check_questionnaires,
-        _check_observers,
-        check_sections,
-        check_people,
-        check_sign_offs,
-        _check_mail,
-        *map(import_string, settings.READINESS_CHECKS),
-    ]
-    findings = [finding for check in checks for finding in check(campaign)]
+    advice = [check_sections, check_people, check_sign_offs, _check_mail]
+    findings = _essentials(campaign) + [found for check in advice for found in check(campaign)]
     return sorted(findings, key=lambda finding: not finding.blocks)
 
 
 def refuse_unless_ready(campaign: Campaign) -> None:
-    if blockers := [finding.message for finding in check_readiness(campaign) if finding.blocks]:
+    if blockers := [finding.message for finding in _essentials(campaign) if finding.blocks]:
         raise Refused(paragraph(blockers))
+
+
+def _essentials(campaign: Campaign) -> list[Finding]:
+    """From the checks that can block. None of them reads the whole roster."""
+    checks = [_check_dates, _check_questionnaires, _check_observers, check_roster]
+    checks += map(import_string, settings.READINESS_CHECKS)
+    return [finding for check in checks for finding in check(campaign)]
 
 
 def _check_dates(campaign: Campaign) -> Iterator[Finding]:
@@ -74,14 +77,14 @@ def _check_questionnaires(campaign: Campaign) -> Iterator[Finding]:
     url = reverse("campaign-questionnaires", args=[campaign.pk])
     if not campaign.choices.filter(group=RaterGroup.STUDENT, course_type="").exists():
         yield Finding(_("Choose the students' questionnaire first."), True, url)
-    newer = Questionnaire.objects.filter(family=OuterRef("family"), version__gt=OuterRef("version"))
     chosen = Questionnaire.objects.filter(pk__in=campaign.choices.values("questionnaire"))
-    for questionnaire in chosen.annotate(is_old=Exists(newer)):
+    latest = set(latest_questionnaires().values_list("pk", flat=True))
+    for questionnaire in chosen:
         words = {"questionnaire": questionnaire}
         if not questionnaire.layout.items:
             message = _("%(questionnaire)s has no questions yet.") % words
             yield Finding(message, True, reverse("questionnaire", args=[questionnaire.pk]))
-        if questionnaire.is_old:
+        if questionnaire.pk not in latest:
             yield Finding(_("There is a newer version of %(questionnaire)s.") % words, url=url)
 
 

@@ -3,11 +3,15 @@
 from surveys.base.attempts import Attempt
 from surveys.campaigns.invitations import changing_roster
 from surveys.campaigns.models import Campaign
+from surveys.roster.models import Section
 
 
 def refresh_invitations(attempt: Attempt) -> None:
-    open_campaigns = Campaign.objects.filter(state=Campaign.State.OPEN)
     with attempt.finishing():
-        for term_id in sorted(set(open_campaigns.values_list("term_id", flat=True))):
-            with changing_roster(term_id):
+        sections = Section.objects.filter(
+            enrolments__student=attempt.job.payload["student"],
+            term__in=Campaign.objects.filter(state=Campaign.State.OPEN).values("term"),
+        )
+        for term_id, section_id in sorted(sections.values_list("term", "pk")):
+            with changing_roster(term_id, section_id):
                 pass

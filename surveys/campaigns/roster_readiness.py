@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -17,17 +17,25 @@ from surveys.roster.rated import rated_teachings
 from surveys.roster.sign_in.reach import without_way_in
 
 
+def check_roster(campaign: Campaign) -> Iterator[Finding]:
+    taught = rated_teachings(campaign.term_id).values("section")
+    enrolled = Enrolment.objects.filter(section=OuterRef("pk"), student__is_active=True)
+    sections = Section.objects.filter(Exists(enrolled), term=campaign.term_id, left_out=False)
+    if not taught.exists():
+        message = _("The term has no teachings to rate. Import its roster first.")
+        yield Finding(message, True, reverse("roster-import"))
+    elif not any(
+        sections.filter(**{f"{key}__in": taught}).exists() for key in ("pk", "merged_into")
+    ):
+        message = _("No student is enrolled in any section that is rated. Import the enrolments.")
+        yield Finding(message, True, reverse("roster-import"))
+
+
 def check_sections(campaign: Campaign) -> Iterator[Finding]:
     term = campaign.term_id
     taught = set(rated_teachings(term).values_list("section", flat=True))
-    if not taught:
-        message = _("The term has no teachings to rate. Import its roster first.")
-        yield Finding(message, True, reverse("roster-import"))
-        return
     sizes = _class_sizes(term)
-    if not taught & sizes.keys():
-        message = _("No student is enrolled in any section that is rated. Import the enrolments.")
-        yield Finding(message, True, reverse("roster-import"))
+    if taught.isdisjoint(sizes):  # `check_roster` has said so
         return
     untaught = Section.objects.filter(term=term, left_out=False, merged_into=None, teachings=None)
     if ids := list(untaught.values_list("pk", flat=True)):

@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from django.db import OperationalError, ProgrammingError, connection, transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from surveys.base.attempts import Attempt
 from surveys.base.jobs import retry_job, start_job
@@ -24,7 +24,7 @@ PAUSE_AFTER_FAILING = timedelta(minutes=10)
 
 
 def scrub_soon() -> None:
-    start_job(SCRUB, _("Erase old copies of the ballot boxes"), {})
+    start_job(SCRUB, gettext_noop("Erase old copies of the ballot boxes"), {})
 
 
 def retry_failed_scrubs() -> None:

@@ -16,8 +16,7 @@ def is_within(opens_at: datetime, closes_at: datetime) -> bool:
     return opens_at <= timezone.now() and not is_over(closes_at)
 
 
-def taking_ballots(box: str = "") -> Q:
-    """A filter for boxes that take ballots now; `box` is the path to them, as in `box__`."""
+def taking_ballots() -> Q:
+    """A filter for boxes that take ballots now."""
     now = timezone.now()
-    conditions = {"sealed": False, "opens_at__lte": now, "closes_at__gt": now - LAST_MINUTE}
-    return Q(**{box + name: value for name, value in conditions.items()})
+    return Q(sealed=False, opens_at__lte=now, closes_at__gt=now - LAST_MINUTE)

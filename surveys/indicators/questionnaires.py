@@ -128,6 +128,7 @@ def copy_questionnaire(questionnaire: Questionnaire, by: Person | None) -> Quest
 def delete_questionnaire(questionnaire: Questionnaire, by: Person | None) -> None:
     """Delete one version, if no campaign has chosen it."""
     try:
+        # Wait for a campaign that is choosing it now.
         Questionnaire.objects.select_for_update().filter(pk=questionnaire.pk).first()
         Questionnaire.objects.filter(pk=questionnaire.pk).delete()
     except ProtectedError:

@@ -3,6 +3,7 @@ const form = document.querySelector("form[data-keep]");
 const trouble = document.getElementById("trouble");
 const working = document.getElementById("working");
 let unsaved = false;
+let outdated = false; // a choice was changed after the request that is under way was sent
 
 function report(failed) {
   trouble.hidden = !failed;
@@ -14,6 +15,14 @@ window.addEventListener("beforeunload", (event) => {
   if (unsaved && form.dataset.keep === "warn") event.preventDefault();
 });
 
+form.addEventListener("change", ({ target }) => {
+  outdated ||= target.matches("[hx-sync*=queue] #steps *");
+}, { capture: true });
+
+form.addEventListener("htmx:confirm", (event) => {
+  const hasNoFile = form.querySelector("[type=file]")?.files.length === 0;
+  if (hasNoFile && event.detail.triggeringEvent.type === "change") event.preventDefault();
+});
 form.addEventListener("htmx:configRequest", ({ detail }) => {
   // Signing in again, in another tab, changes the token.
   const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/);
@@ -21,6 +30,7 @@ form.addEventListener("htmx:configRequest", ({ detail }) => {
 });
 form.addEventListener("htmx:beforeRequest", () => {
   unsaved = true;
+  outdated = false;
   if (working) working.hidden = false;
 });
 form.addEventListener("htmx:beforeOnLoad", (event) => {
@@ -30,6 +40,10 @@ form.addEventListener("htmx:beforeOnLoad", (event) => {
   if (xhr.getResponseHeader("HX-Redirect")) unsaved = false;
   if (failed) event.preventDefault();
   report(failed);
+});
+// A large file takes seconds to read. Its reply would undo the change, whose own request is next.
+form.addEventListener("htmx:beforeSwap", (event) => {
+  if (outdated) event.preventDefault();
 });
 form.addEventListener("htmx:sendError", () => {
   if (working) working.hidden = true;

@@ -7,7 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Section, Term
 
-LOWEST_THRESHOLD = 3
+LOWEST_THRESHOLD, USUAL_THRESHOLD, HIGHEST_THRESHOLD = 3, 5, 100
+LONGEST_NOTICE = 30  # days between the automatic reminder and the deadline
 
 
 class RaterGroup(models.TextChoices):
@@ -33,14 +34,14 @@ class Campaign(models.Model):
     closes_at = models.DateTimeField(_("Closes"))  # the whole of this minute counts
     threshold = models.PositiveSmallIntegerField(
         _("Fewest ballots for a result"),
-        default=5,
-        validators=[MinValueValidator(LOWEST_THRESHOLD), MaxValueValidator(100)],
+        default=USUAL_THRESHOLD,
+        validators=[MinValueValidator(LOWEST_THRESHOLD), MaxValueValidator(HIGHEST_THRESHOLD)],
     )
     sends_invitations = models.BooleanField(_("Send invitations at opening"), default=True)
     reminder_days = models.PositiveSmallIntegerField(  # 0 for no reminder
         _("Send a reminder this many days before closing"),
         default=2,
-        validators=[MaxValueValidator(30)],
+        validators=[MaxValueValidator(LONGEST_NOTICE)],
     )
     opened_at = models.DateTimeField(null=True, editable=False)
     closed_at = models.DateTimeField(null=True, editable=False)

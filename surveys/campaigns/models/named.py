@@ -28,4 +28,9 @@ class Assignment(models.Model):
             models.CheckConstraint(
                 condition=~models.Q(group=RaterGroup.STUDENT), name="students_are_never_named"
             ),
+            models.CheckConstraint(
+                condition=models.Q(questionnaire=None, submitted_at=None)
+                | models.Q(questionnaire__isnull=False, submitted_at__isnull=False),
+                name="named_rating_is_whole",
+            ),
         ]

@@ -1,20 +1,21 @@
 """The list and rating form of supervisors, peers and teachers who rate themselves."""
 
+from functools import partial
+
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
 
-from surveys.base.errors import Refused
 from surveys.base.paging import page_of
-from surveys.campaigns.casting import AlreadyAnswered
-from surveys.campaigns.handing_back import check_csrf, hand_back, ticket_for
 from surveys.campaigns.models import Campaign
-from surveys.campaigns.named_ratings import Task, boxes_rated_by, give_rating, tasks_of
-from surveys.campaigns.rating_form import RatingForm, blank_questions
+from surveys.campaigns.named_ratings import boxes_rated_by, find_task, give_rating, tasks_of
+from surveys.campaigns.office.requests import matching, teaching_words
+from surveys.campaigns.rating_form import RatingForm
+from surveys.campaigns.rating_page import RatingPage, hand_back, not_on_the_list
 from surveys.indicators.models import frozen_layout
 from surveys.roster.access import SignedInRequest, allow, public
 from surveys.roster.models import Role
@@ -22,22 +23,23 @@ from surveys.roster.models import Role
 
 @allow(Role.OBSERVER, Role.TEACHER)
 def my_assignments(request: SignedInRequest) -> HttpResponse:
-    unsealed = tasks_of(request.user, sealed=False)
+    rater, searched = request.user, matching(request, *teaching_words("teaching__"))
+    unsealed = tasks_of(rater, searched, sealed=False)
     to_do = [task.box.pk for task in unsealed if task.is_open and not task.given]
-    page = page_of(request, to_do + boxes_rated_by(request.user))
-    shown = {task.box.pk: task for task in tasks_of(request.user, pk__in=list(page))}
+    page = page_of(request, to_do + boxes_rated_by(rater, searched))
+    shown = {task.box.pk: task for task in tasks_of(rater, pk__in=list(page))}
     page.object_list = [shown[box] for box in page if box in shown]
     context = {
         "left": len(to_do),
         "page": page,
         "classroom_campaigns": Campaign.objects.filter(
-            state=Campaign.State.OPEN, boxes__teaching__teacher=request.user
+            state=Campaign.State.OPEN, boxes__teaching__teacher=rater
         ).distinct(),
     }
     return render(request, "observer/list.html", context)
 
 
-@public  # sign-in and CSRF are checked here: see `handing_back`
+@public  # sign-in and CSRF are checked here: see `rating_page`
 @csrf_exempt
 @sensitive_post_parameters()
 def observe(request: HttpRequest, box_id: int) -> HttpResponseBase:
@@ -46,45 +48,18 @@ def observe(request: HttpRequest, box_id: int) -> HttpResponseBase:
 
 @allow(Role.OBSERVER, Role.TEACHER)
 def _observe(request: SignedInRequest, box_id: int) -> HttpResponse:
-    task = next(iter(tasks_of(request.user, pk=box_id)), None)
+    task = find_task(request.user, box_id)
     if task is None:
-        raise Http404
+        return not_on_the_list(request, "my-assignments")
+    page = RatingPage(request, "observer/rate.html", task.questionnaire_id, {"task": task})
     if request.method == "POST":
-        return _submit(request, task)
+        teacher = str(task.box.teaching.teacher)
+        refused = page.submit(partial(give_rating, request.user, box_id), teacher)
+        return refused or redirect("my-assignments")
     if task.given:
         layout = frozen_layout(task.questionnaire_id)
-        given = RatingForm(layout, list(bytes(task.given.answers)), task.given.comments)
-        return _form_page(request, task, given.render())
-    if not task.is_open:
-        messages.info(request, _("This evaluation is not open."))
-        return redirect("my-assignments")
-    return _form_page(request, task, blank_questions(task.questionnaire_id))
-
-
-def _form_page(request: HttpRequest, task: Task, questions: str, problem: str = "") -> HttpResponse:
-    context = {
-        "task": task,
-        "ticket": ticket_for(task.questionnaire_id),
-        "questions": questions,
-        "problem": problem,
-    }
-    return render(request, "observer/rate.html", context, status=422 if problem else 200)
-
-
-def _submit(request: SignedInRequest, task: Task) -> HttpResponse:
-    form = RatingForm.from_post(frozen_layout(task.questionnaire_id), request.POST)
-    try:
-        check_csrf(request)
-        give_rating(request.user, task.box.pk, form.ballot())
-    except AlreadyAnswered as repeat:
-        messages.info(request, str(repeat), extra_tags=request.path)
-    except Refused as refusal:
-        return _form_page(request, task, form.render(), str(refusal))
-    else:
-        messages.success(
-            request,
-            _("Thank you. Your rating of %(teacher)s was counted.")
-            % {"teacher": task.box.teaching.teacher},
-            extra_tags=request.path,  # tells the next page which draft to forget
-        )
+        return page.show(RatingForm(layout, list(bytes(task.given.answers)), task.given.comments))
+    if task.is_open:
+        return page.show()
+    messages.info(request, _("This evaluation is not open."))
     return redirect("my-assignments")

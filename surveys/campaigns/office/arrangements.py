@@ -3,10 +3,11 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.paging import page_of, sorted_rows
 from surveys.campaigns.office.forms import QuestionnairesForm, WindowForm
 from surveys.campaigns.office.requests import (
@@ -31,11 +32,8 @@ def questionnaires(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     campaign = held_campaign(campaign_id)
     form = QuestionnairesForm(campaign, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             choose_questionnaires(campaign, form.chosen(), request.user)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, _("Saved."))
             return redirect("campaign", campaign.pk)
     context = {
@@ -66,20 +64,19 @@ def add_windows(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     chosen = ticked(request, "section")
     if form.is_valid():
         sections = found if "all" in request.POST else found.filter(pk__in=chosen)
-        try:
+        with refusal_on(form):
             set_window(campaign, sections, by=request.user, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, _("Saved."))
             return redirect("campaign-windows", campaign.pk)
     columns = {"course": "course_name", "department": "department__name", "type": "course_type"}
     context = {
         "campaign": campaign,
+        "title": _("Give sections their own dates"),
+        "back": reverse("campaign-windows", args=[campaign.pk]),
         "form": form,
         "chosen": chosen,
         "page": page_of(request, sorted_rows(request, found.select_related("department"), columns)),
-        "departments": Department.objects.values_list("pk", "name"),
+        "departments": Department.objects.all(),
     }
     return render(request, "office/campaigns/add_windows.html", context)
 
@@ -89,8 +86,6 @@ def add_windows(request: SignedInRequest, campaign_id: int) -> HttpResponse:
 def drop_window(request: SignedInRequest, campaign_id: int, section_id: int) -> HttpResponse:
     campaign = held_campaign(campaign_id)
     section = get_object_or_404(campaign.term.sections, pk=section_id)
-    try:
+    with refusal_as_message(request):
         remove_window(campaign, section, request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("campaign-windows", campaign.pk)

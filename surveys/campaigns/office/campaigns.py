@@ -1,6 +1,7 @@
 """The list of campaigns, a campaign's summary, and making and changing one."""
 
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -11,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from surveys.base.errors import Refused
+from surveys.base.forms import form_page
 from surveys.base.outbox import can_send_mail
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
 from surveys.campaigns.dates import first_opening, last_deadline
@@ -84,36 +85,31 @@ def new(request: SignedInRequest) -> HttpResponse:
         messages.info(request, _("A campaign rates one term. Import the term's roster first."))
         return redirect("roster-import")
     like = Campaign.objects.filter(pk=query_id(request, "like") or 0).first()
-    form = NewCampaignForm(
-        request.POST or None, is_copy=like is not None, initial=_suggestion(request, like)
-    )
-    if form.is_valid():
-        values = {name: form.cleaned_data[name] for name in SETTINGS}
-        try:
-            with transaction.atomic():
-                term = form.cleaned_data["term"]
-                campaign = create_campaign(term, request.user, like=like, **values)
-                if questionnaire := form.cleaned_data.get("questionnaire"):
-                    choice = {(RaterGroup.STUDENT.value, ""): questionnaire}
-                    choose_questionnaires(campaign, choice, request.user)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            return redirect("campaign", campaign.pk)
+
+    @transaction.atomic
+    def act(term: Term, questionnaire: Questionnaire | None = None, **values: Any) -> str:
+        campaign = create_campaign(term, request.user, like=like, **values)
+        if questionnaire:
+            choice = {(RaterGroup.STUDENT.value, ""): questionnaire}
+            choose_questionnaires(campaign, choice, request.user)
+        return reverse("campaign", args=[campaign.pk])
+
     intro = _("It starts as a draft. Nobody is invited until it opens.")
     if like:
         intro = _(
             "A copy of %(campaign)s, with its settings, its policy and the newest versions of its "
             "questionnaires. Section dates and assignments belong to their term and are not copied."
         ) % {"campaign": like}
-    context = {
-        "title": _("New campaign"),
-        "intro": intro,
-        "form": form,
-        "submit": _("Create the draft"),
-        "back": reverse("campaigns"),
-    }
-    return render(request, "shared/form_page.html", context)
+    return form_page(
+        request,
+        partial(NewCampaignForm, is_copy=like is not None),
+        act,
+        initial=_suggestion(request, like),
+        title=_("New campaign"),
+        intro=intro,
+        submit=_("Create the draft"),
+        back=reverse("campaigns"),
+    )
 
 
 def _suggestion(request: SignedInRequest, like: Campaign | None) -> dict[str, Any]:
@@ -136,24 +132,20 @@ def _suggestion(request: SignedInRequest, like: Campaign | None) -> dict[str, An
 @allow(Role.OFFICE)
 def edit(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     campaign = get_object_or_404(Campaign, pk=campaign_id)
-    form = SettingsForm(
-        request.POST or None,
-        only=changeable_settings(campaign),
+    back = reverse("campaign", args=[campaign.pk])
+
+    def act(**values: Any) -> str:
+        change_campaign(campaign, request.user, **values)
+        messages.success(request, _("Saved."))
+        return back
+
+    while_open = _("New dates hold at once. Sections with their own dates keep them.")
+    return form_page(
+        request,
+        partial(SettingsForm, only=changeable_settings(campaign)),
+        act,
         initial={name: getattr(campaign, name) for name in SETTINGS},
+        title=_("Change %(campaign)s") % {"campaign": campaign},
+        intro=while_open if campaign.state == Campaign.State.OPEN else "",
+        back=back,
     )
-    if form.is_valid():
-        try:
-            change_campaign(campaign, request.user, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            messages.success(request, _("Saved."))
-            return redirect("campaign", campaign.pk)
-    context = {
-        "title": _("Change %(campaign)s") % {"campaign": campaign},
-        "form": form,
-        "back": reverse("campaign", args=[campaign.pk]),
-    }
-    if campaign.state == Campaign.State.OPEN:
-        context["intro"] = _("New dates hold at once. Sections with their own dates keep them.")
-    return render(request, "shared/form_page.html", context)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from surveys.base.prose import listed
 from surveys.campaigns.assignments import OBSERVER_GROUPS
 from surveys.campaigns.models import Campaign, RaterGroup
-from surveys.campaigns.models.campaigns import LOWEST_THRESHOLD
+from surveys.campaigns.models.campaigns import HIGHEST_THRESHOLD, LONGEST_NOTICE, LOWEST_THRESHOLD
 from surveys.campaigns.office.times import closing_field, opening_field
 from surveys.campaigns.planning import SETTINGS, rated_sections
 from surveys.indicators.models import Questionnaire
@@ -30,7 +30,7 @@ class SettingsForm(forms.Form):
             "threshold": forms.IntegerField(
                 label=_("Fewest ballots for a result"),
                 min_value=LOWEST_THRESHOLD,
-                max_value=100,
+                max_value=HIGHEST_THRESHOLD,
                 help_text=_(
                     "A teaching with fewer ballots is withheld, to protect its students. They are "
                     "told this number, so it cannot change after opening."
@@ -42,7 +42,7 @@ class SettingsForm(forms.Form):
             "reminder_days": forms.IntegerField(
                 label=_("Send a reminder this many days before closing"),
                 min_value=0,
-                max_value=30,
+                max_value=LONGEST_NOTICE,
                 help_text=_("It goes only to those with something left. Enter 0 for none."),
             ),
         }

@@ -4,10 +4,12 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.paging import page_of, query_text, sorted_rows
 from surveys.campaigns.assignments import OBSERVER_GROUPS, assign_teachings, withdraw_assignment
 from surveys.campaigns.models import RaterGroup
@@ -48,7 +50,8 @@ def assignments(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "campaign": campaign,
         "page": page_of(request, sorted_rows(request, found.defer("answers", "comments"), columns)),
         "counts": [(RaterGroup(group), *rest) for group, *rest in counts.order_by("-group")],
-        "departments": Department.objects.values_list("pk", "name"),
+        "statuses": {"waiting": _("To do"), "given": _("Done")},
+        "departments": Department.objects.all(),
     }
     return render(request, "office/campaigns/observers.html", context)
 
@@ -67,11 +70,8 @@ def assign(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     if form.is_valid():
         rater, group = form.cleaned_data["rater"], form.cleaned_data["group"]
         teachings = found if "all" in request.POST else found.filter(pk__in=chosen)
-        try:
+        with refusal_on(form):
             count = assign_teachings(campaign, rater, group, teachings, request.user)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             message = ngettext(
                 "%(count)s more teaching is assigned to %(name)s.",
                 "%(count)s more teachings are assigned to %(name)s.",
@@ -88,10 +88,12 @@ def assign(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     observers = Person.objects.filter(is_observer=True, is_active=True).order_by("name")
     context = {
         "campaign": campaign,
+        "title": _("Assign teachings"),
+        "back": reverse("campaign-observers", args=[campaign.pk]),
         "form": form,
         "chosen": chosen,
         "page": page_of(request, sorted_rows(request, found, columns)),
-        "departments": Department.objects.values_list("pk", "name"),
+        "departments": Department.objects.all(),
         "observers": observers.values_list("number", "name")[:MOST_SUGGESTIONS],
     }
     return render(request, "office/campaigns/assign.html", context)
@@ -101,8 +103,6 @@ def assign(request: SignedInRequest, campaign_id: int) -> HttpResponse:
 @require_POST
 def withdraw(request: SignedInRequest, campaign_id: int, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(held_campaign(campaign_id).assignments, pk=assignment_id)
-    try:
+    with refusal_as_message(request):
         withdraw_assignment(assignment, request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("campaign-observers", campaign_id)

@@ -5,15 +5,15 @@ from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
-from django.contrib import messages
 from django.core.paginator import Page
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_as_message
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
 from surveys.campaigns.completion import Completion, start_completion_export
 from surveys.campaigns.models import Campaign
@@ -78,8 +78,12 @@ def _rates(request: SignedInRequest, campaign: Campaign) -> dict[str, Any]:
     found = sorted_rows(request, found.annotate(rate=RATE), columns)
     page = _page_of_ids(request, found)
     shown = found.filter(pk__in=page).select_related("teaching__teacher", "teaching__section")
+    selections = {"few": _("Under the threshold")}
+    if not campaign.fingerprint:
+        selections["declined"] = _("Did not teach me")
     return {
         "campaign": campaign,
+        "selections": selections,
         "totals": add_up(departments),
         "declined": sum(declines.values()),
         "department_rates": departments,
@@ -104,7 +108,8 @@ def completion(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "campaign": campaign,
         "page": page,
         "rows": sorted_rows(request, shown, columns),
-        "departments": Department.objects.values_list("pk", "name"),
+        "statuses": {"finished": _("Yes"), "unfinished": _("No")},
+        "departments": Department.objects.all(),
     }
     return render(request, "office/campaigns/completion.html", context)
 
@@ -112,12 +117,9 @@ def completion(request: SignedInRequest, campaign_id: int) -> HttpResponse:
 @allow(Role.OFFICE)
 @require_POST
 def export_completion(request: SignedInRequest, campaign_id: int) -> HttpResponse:
-    try:
-        job = start_completion_export(held_campaign(campaign_id), request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect("campaign", campaign_id)
-    return redirect("job", job.pk)
+    with refusal_as_message(request):
+        return redirect("job", start_completion_export(held_campaign(campaign_id), request.user).pk)
+    return redirect("campaign", campaign_id)
 
 
 @allow(Role.OFFICE, Role.HEAD, Role.TEACHER)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from models_engine.scales import SCALES
 from surveys.base.errors import Refused
 from surveys.base.sheets import Table, fold
+from surveys.campaigns.models.campaigns import USUAL_THRESHOLD
 from surveys.campaigns.ratings.questions import fit_questionnaire, layout_from_headers
 from surveys.indicators.layout import Layout
 from surveys.indicators.models import Questionnaire
@@ -21,7 +22,7 @@ from surveys.indicators.ratings_file.headers import BOOKKEEPING
 class Destination:
     term: str
     name: str = ""  # the campaign's; by default the term's
-    threshold: int = 5
+    threshold: int = USUAL_THRESHOLD
     ended_on: str = ""  # an ISO date, which places the campaign in trends; by default today
     department: str = ""  # of new sections for which the file names none
     teachers_are: str = ""  # "ids" or "names"; by default judged from the values and the roster
@@ -88,7 +89,7 @@ def read_batch(
 
     # The course is part of the key, since every course may have a section 01.
     group = [mapping.teacher, mapping.section, *filter(None, [mapping.course])]
-    ballots = read_ballots(table, mapping, layout.scale, group)
+    ballots = read_ballots(table, mapping, layout.scale, group).without_blanks()
     comments = [sorted((prompts[at], text) for at, text in some) for some in ballots.comments]
     return Batch(
         destination,

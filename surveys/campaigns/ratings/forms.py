@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from surveys.campaigns.models.campaigns import LOWEST_THRESHOLD
+from surveys.campaigns.models.campaigns import HIGHEST_THRESHOLD, LOWEST_THRESHOLD, USUAL_THRESHOLD
 from surveys.campaigns.ratings.batch import Destination
 
 
@@ -26,7 +26,10 @@ class DestinationForm(forms.Form):
         help_text=_("This puts the campaign in its place in trends. Leave it empty for today."),
     )
     threshold = forms.IntegerField(
-        label=_("Fewest ballots for a result"), min_value=LOWEST_THRESHOLD, max_value=100, initial=5
+        label=_("Fewest ballots for a result"),
+        min_value=LOWEST_THRESHOLD,
+        max_value=HIGHEST_THRESHOLD,
+        initial=USUAL_THRESHOLD,
     )
     department = forms.CharField(
         label=_("Department"),

@@ -11,7 +11,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from models_engine.scales import MISSING
 from surveys.base.audit import record
 from surveys.base.bulk import insert_rows
 from surveys.base.campus import campus
@@ -20,7 +19,7 @@ from surveys.campaigns.ballot_box import pack_answers, with_comments
 from surveys.campaigns.invitations import lock_term
 from surveys.campaigns.lifecycle import copy_out_comments, lock_campaign
 from surveys.campaigns.models import BallotBox, Campaign, Comment
-from surveys.campaigns.models.campaigns import LOWEST_THRESHOLD
+from surveys.campaigns.models.campaigns import HIGHEST_THRESHOLD, LOWEST_THRESHOLD
 from surveys.campaigns.ratings.batch import Batch, Destination
 from surveys.campaigns.ratings.matching import LONGEST_NAME, Matches, match_roster
 from surveys.campaigns.ratings.repeats import refuse_overlap, refuse_same_file
@@ -29,6 +28,7 @@ from surveys.indicators.models import Questionnaire
 from surveys.indicators.questionnaires import save_questionnaire, unused_name
 from surveys.roster.importing.stored import find_term
 from surveys.roster.models import Department, Enrolment, Person, Section, Teaching
+from surveys.roster.turns import take_turn
 from surveys.roster.usage import unused
 
 
@@ -38,11 +38,6 @@ class Box:
     section: Section
     ballots: list[bytes]
     comments: list[tuple[int, str]]
-
-    def is_withheld(self, batch: Batch) -> bool:
-        """As a run will judge it: a row with no ratings hides nobody's answers."""
-        blank = bytes([MISSING]) * len(batch.layout.items)
-        return sum(not one.startswith(blank) for one in self.ballots) < batch.destination.threshold
 
 
 @dataclass(frozen=True)
@@ -63,7 +58,7 @@ def plan_ratings(batch: Batch) -> ImportPlan:
         "ballots": sum(len(box.ballots) for box in boxes),
         "comments": sum(len(box.comments) for box in boxes),
         "teachings": len(boxes),
-        "withheld": sum(box.is_withheld(batch) for box in boxes),
+        "withheld": sum(len(box.ballots) < batch.destination.threshold for box in boxes),
         "teachers": len({box.teacher.number for box in boxes}),
         "new_teachers": len(matches.new_teachers),
         "sections": len({id(box.section) for box in boxes}),
@@ -77,10 +72,10 @@ def _check_destination(destination: Destination) -> None:
         raise Refused(_("Name the term, in at most 100 characters."))
     if len(destination.name) > LONGEST_NAME:
         raise Refused(_("A name can have up to %(limit)s characters.") % {"limit": LONGEST_NAME})
-    if not LOWEST_THRESHOLD <= destination.threshold <= 100:
+    if not LOWEST_THRESHOLD <= destination.threshold <= HIGHEST_THRESHOLD:
         raise Refused(
-            _("The fewest ballots for a result must be from %(lowest)s to 100.")
-            % {"lowest": LOWEST_THRESHOLD}
+            _("The fewest ballots for a result must be from %(lowest)s to %(highest)s.")
+            % {"lowest": LOWEST_THRESHOLD, "highest": HIGHEST_THRESHOLD}
         )
     if destination.ended_on and not "1950" < destination.ended_on <= _today().isoformat():
         raise Refused(_("The day on which the ratings ended must be from 1950 to today."))
@@ -98,7 +93,7 @@ def _fill_boxes(batch: Batch, matches: Matches) -> list[Box]:
     if ballots.overall is not None:
         codes = np.column_stack([codes, ballots.overall])
     packed, width = codes.tobytes(), codes.shape[1]
-    edges = accumulate((np.bincount(ballots.subject) * width).tolist(), initial=0)
+    edges = accumulate((ballots.sizes * width).tolist(), initial=0)
     boxes: dict[tuple[str, int], Box] = {}
     for (teacher, section), (start, end), comments in zip(
         matches.pairs, pairwise(edges), ballots.comments, strict=True
@@ -112,6 +107,7 @@ def _fill_boxes(batch: Batch, matches: Matches) -> list[Box]:
 def import_ratings(batch: Batch, by: Person | None = None) -> tuple[Campaign, ImportPlan]:
     try:
         with transaction.atomic():
+            take_turn()  # it may add a term, departments and people
             if term := find_term(batch.destination.term):
                 lock_term(term.pk)
             plan = plan_ratings(batch)
@@ -168,9 +164,7 @@ def _store(batch: Batch, plan: ImportPlan, by: Person | None) -> Campaign:
             for box in plan.boxes
         ),
     )
-    shown = [box for box in plan.boxes if box.comments and not box.is_withheld(batch)]
-    ids = [teachings[box.teacher.pk, box.section.pk] for box in shown]
-    copy_out_comments(campaign.boxes.filter(teaching__in=ids))
+    copy_out_comments(campaign)
     record(by, gettext_noop("Imported existing ratings"), campaign.name)
     return campaign
 
@@ -226,6 +220,7 @@ def imported_campaigns() -> QuerySet[Campaign]:
 @transaction.atomic
 def delete_import(campaign: Campaign, by: Person) -> None:
     """Undo a mistaken import. Of what it added to the roster, only stand-in teachers go with it."""
+    take_turn()
     lock_campaign(campaign)
     refusal = Refused(_("Only imported ratings that no run or person has read can be deleted."))
     if campaign.answers_seen or not campaign.fingerprint:

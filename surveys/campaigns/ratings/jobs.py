@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from surveys.base.attempts import Attempt
 from surveys.base.errors import Refused
@@ -18,8 +19,8 @@ KIND = "import-ratings"
 @transaction.atomic
 def start_import(batch: Batch, by: Person) -> Job:
     stored = StoredFile.objects.create(name=KIND, content=batch.to_bytes())
-    title = _("Import ratings for %(term)s") % {"term": batch.destination.term}
-    return start_job(KIND, title, {"ballots": str(stored.pk)}, by)
+    title, names = gettext_noop("Import ratings for %(term)s"), {"term": batch.destination.term}
+    return start_job(KIND, title, {"ballots": str(stored.pk)}, by, names=names)
 
 
 def import_in_job(attempt: Attempt) -> None:

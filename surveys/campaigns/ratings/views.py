@@ -6,12 +6,14 @@ from typing import Any
 from django.contrib import messages
 from django.db.models import Sum
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods
 
 from surveys.base.errors import Refused
+from surveys.base.forms import delete_page
+from surveys.base.prose import labelled
 from surveys.base.sheets import UPLOAD_LIMITS, Problem
 from surveys.campaigns.ratings.batch import Batch, read_batch
 from surveys.campaigns.ratings.forms import DestinationForm
@@ -69,7 +71,7 @@ def _preview(
     context |= {"upload": upload, "mapper": mapper, "answers": mapper.answers()}
     if not form.is_valid():
         context["problems"] = [
-            Problem(f"{field.label}: {error}") for field in form for error in field.errors
+            Problem(labelled(field.label, error)) for field in form for error in field.errors
         ]
         return None
     batch = read_batch(upload.table, mapper.mapping(), form.destination(), mapper.questionnaire)
@@ -86,15 +88,18 @@ def _preview(
 
 
 @allow(Role.OFFICE)
-@require_http_methods(["GET", "POST"])
-def delete_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
+def delete(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     campaign = get_object_or_404(imported_campaigns(), pk=campaign_id)
-    if request.method == "GET":
-        return render(request, "office/ratings/delete.html", {"campaign": campaign})
-    try:
+    back = reverse("ratings-import")
+
+    def act() -> str:
         delete_import(campaign, request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, _("The imported ratings were deleted."))
-    return redirect("ratings-import")
+        return back
+
+    warning = _(
+        "The campaign's ballots and comments will be deleted. This cannot be undone, except by "
+        "importing the file again. Its term, sections and questionnaire stay, and so do teachers "
+        "who have a real ID."
+    )
+    return delete_page(request, campaign, act, warning=warning, back=back)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from surveys.base.errors import Refused
+from surveys.base.forms import refusal_as_message
 from surveys.base.paging import page_of, query_text, sorted_rows
 from surveys.indicators import checking
 from surveys.indicators.editor.actions import apply_action
@@ -72,13 +73,11 @@ def copy(request: SignedInRequest, questionnaire_id: int) -> HttpResponse:
 @allow(Role.OFFICE)
 @require_POST
 def delete(request: SignedInRequest, questionnaire_id: int) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         delete_questionnaire(get_object_or_404(Questionnaire, pk=questionnaire_id), request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect("questionnaire", questionnaire_id)
-    messages.success(request, _("The questionnaire was deleted."))
-    return redirect("questionnaires")
+        messages.success(request, _("The questionnaire was deleted."))
+        return redirect("questionnaires")
+    return redirect("questionnaire", questionnaire_id)
 
 
 @allow(Role.OFFICE)

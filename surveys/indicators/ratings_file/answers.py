@@ -11,6 +11,7 @@ import numpy as np
 from models_engine.scales import MISSING, Scale
 from surveys.base.errors import Refused
 from surveys.base.errors import gettext as _
+from surveys.base.prose import listed
 from surveys.base.sheets import Table, to_number
 
 from .headers import is_wenjuanxing
@@ -164,7 +165,7 @@ def off_scale_message(scale: Scale) -> str:
             "low": scale.lowest,
             "high": scale.highest,
         }
-    options = ", ".join(
+    options = listed(
         " ".join(dict.fromkeys(filter(None, (f"{o.points:g}", o.label.en, o.label.zh))))
         for o in reversed(scale.options)
     )

@@ -36,15 +36,33 @@ class Ballots:
     details: list[dict[str, str]]  # per subject: header → its commonest value
     warnings: list[str]
 
+    @property
+    def sizes(self) -> Indexes:
+        """How many ballots each subject has."""
+        return np.bincount(self.subject, minlength=len(self.keys))
+
+    def without_blanks(self) -> Self:
+        """A row that rates no item hides nobody's answers, so it must not count as a ballot."""
+        rated = (self.answers != MISSING).any(axis=1)
+        if rated.all():
+            return self
+        blanks = _("Rows that rate no item, and so count as no ballot: %(count)s.")
+        return replace(
+            self,
+            subject=self.subject[rated],
+            answers=self.answers[rated],
+            overall=None if self.overall is None else self.overall[rated],
+            warnings=[*self.warnings, blanks % {"count": (~rated).sum()}],
+        )
+
     def fingerprint(self) -> str:
         """Equal for the same ballots in any order of rows or columns, spelling or format."""
         columns = sorted(range(len(self.items)), key=lambda column: fold(self.items[column]))
         codes = self.answers[:, columns]
         if self.overall is not None:
             codes = np.column_stack([codes, self.overall])
-        sizes = np.bincount(self.subject, minlength=len(self.keys)).tolist()
         keys = [[name_key(part) for part in key] for key in self.keys]
-        digest = hashlib.sha256(json.dumps([keys, sizes]).encode())
+        digest = hashlib.sha256(json.dumps([keys, self.sizes.tolist()]).encode())
         digest.update(codes[_sorted_order(self.subject, codes)].tobytes())
         return digest.hexdigest()
 
@@ -61,7 +79,7 @@ class Ballots:
         return {
             "items": self.items,
             "keys": self.keys,
-            "sizes": np.bincount(self.subject, minlength=len(self.keys)).tolist(),
+            "sizes": self.sizes.tolist(),
             "answers": packed(self.answers),
             "overall": None if self.overall is None else packed(self.overall),
             "comments": self.comments,

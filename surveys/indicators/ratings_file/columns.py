@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
+from surveys.base import prose
 from surveys.base.errors import Refused
 from surveys.base.errors import gettext as _
 from surveys.base.sheets import Table, fold
@@ -29,8 +30,9 @@ def select_column(table: Table, name: str) -> str:
 
 
 def listed(texts: Iterable[str], limit: int = _LISTED) -> str:
+    """The first few, each cut short."""
     shown = [text if len(text) <= 40 else text[:39] + "…" for text in texts]
-    return ", ".join(shown[:limit]) + (", …" if len(shown) > limit else "")
+    return prose.listed([*shown[:limit], "…"] if len(shown) > limit else shown)
 
 
 def _split(table: Table, wanted: str) -> list[str]:
@@ -60,11 +62,12 @@ def _matching(table: Table, pattern: str) -> list[str]:
             )
     if matches:
         return matches
-    message = _("The file has no column “%(name)s”.") % {"name": pattern}
+    sentences = [_("The file has no column “%(name)s”.") % {"name": pattern}]
     if close := get_close_matches(pattern, headers, n=1, cutoff=0.75):
-        message += " " + _("Did you mean “%(name)s”?") % {"name": close[0]}
+        sentences.append(_("Did you mean “%(name)s”?") % {"name": close[0]})
     columns = {"row": table.header_row, "columns": listed(headers)}
-    raise Refused(message + " " + _("Its header, in row %(row)s, has: %(columns)s.") % columns)
+    sentences.append(_("Its header, in row %(row)s, has: %(columns)s.") % columns)
+    raise Refused(prose.paragraph(sentences))
 
 
 def _globbed(headers: Sequence[str], pattern: str) -> list[str]:

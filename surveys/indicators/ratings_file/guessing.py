@@ -121,7 +121,7 @@ def guess_scale(table: Table, columns: Sequence[str], *, per_subject: bool = Fal
         return fitting[0]
     facts = {
         "answers": listed(sorted(answers), 8),
-        "scales": ", ".join(scale.name for scale in fitting),
+        "scales": listed(scale.name for scale in fitting),
     }
     if fitting:
         raise Refused(_("The answers (%(answers)s) fit several scales: %(scales)s.") % facts)

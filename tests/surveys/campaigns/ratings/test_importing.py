@@ -74,11 +74,12 @@ def test_real_ballots_score_as_analyze_scores_them(cast, shared_data):
 
 def test_boxes_are_sorted_and_sealed_and_only_large_ones_give_comments(load):
     rows = ["Ada,A,5,1,zeal", "Ada,A,2,,", "Ada,A,2,3,apt", "Bo,B,4,4,alone", *["Bo,B,,,"] * 2]
+    rows += ["Cy,C,,,no ratings"] * 3
     options = ("--comments", "note", "--threshold", "3", "--ended", "2025-06-30")
-    assert load(rows, *options, header=f"{HEADER},note").exit_code == 0
-    assert boxes() == {("Ada", "A"): [1, 2, 1, 255, 4, 0], ("Bo", "B"): [3, 3, *[255] * 4]}
+    assert "count as no ballot: 5." in load(rows, *options, header=f"{HEADER},note").output
+    assert boxes() == {("Ada", "A"): [1, 2, 1, 255, 4, 0], ("Bo", "B"): [3, 3], ("Cy", "C"): []}
     counts = BallotBox.objects.values_list("sealed", "ballots", "imported", "invited")
-    assert set(counts) == {(True, 3, 3, 0)}
+    assert set(counts) == {(True, 3, 3, 0), (True, 1, 1, 0), (True, 0, 0, 0)}
     assert [comment.text for comment in Comment.objects.order_by("pk")] == ["apt", "zeal"]
     campaign = Campaign.objects.get()
     assert (campaign.state, f"{campaign.closes_at:%F}") == ("closed", "2025-06-30")

@@ -1,5 +1,6 @@
 """A questionnaire as a student sees it, drawn by the students' own renderer."""
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import translation
@@ -15,7 +16,7 @@ from surveys.roster.models import Role
 def preview_page(request: SignedInRequest, questionnaire_id: int) -> HttpResponse:
     questionnaire = get_object_or_404(Questionnaire, pk=questionnaire_id)
     asked = query_text(request, "in")
-    language = asked if asked in ("en", "zh-hans") else translation.get_language()
+    language = asked if asked in dict(settings.LANGUAGES) else translation.get_language()
     with translation.override(language):
         questions = RatingForm(questionnaire.layout).render()
     context = {"questionnaire": questionnaire, "questions": questions, "shown_in": language}
