@@ -16,9 +16,11 @@ from django.utils import timezone
 
 from evaluation.reports.charts import drawing
 from evaluation.site.api import callers
+from surveys.base.campus import describe_campus
 from surveys.campaigns.ballot_box import Ballot
 from surveys.campaigns.casting import cast_ballot
 from surveys.campaigns.models import Invitation
+from tests.access.controls import actions_on
 from tests.access.declared import ACCESS, FORMS, OBJECTS
 from tests.access.walking import Site, every_route
 from tests.cast import Cast
@@ -147,6 +149,32 @@ def test_nonsense_in_an_address_gives_no_server_error(site, keys_read):
         if reply.status_code >= 500
     ]
     assert not faults, "\n".join(faults)
+
+
+def pages_of(site):
+    """Each page as each role, and a campaign's pages for a campaign in each state."""
+    for route in site.routes:
+        variants = [{}]
+        if route.parameters == ["campaign_id"]:
+            states = ("campaign_id", "open_campaign", "draft")
+            variants = [{"campaign_id": site.objects[state]} for state in states]
+        for who in () if route.name.startswith("api-") else route.allowed[:1]:
+            for address in (site.address(route, **variant) for variant in variants):
+                yield who, address, site.visit(who, "GET", address)
+
+
+@pytest.mark.postgres
+def test_no_button_or_list_control_gives_a_server_error(site):
+    describe_campus("Made-up University", "UTC", "en")
+    actions = actions_on(pages_of(site))
+    replies = {a: site.visit(a.role, a.method, a.path, a.body) for a in actions}
+    faults = [
+        f"{action.label} at {action.path}: {reply.status_code} {reply.exc_info}"
+        for action, reply in replies.items()
+        if reply.status_code >= 404
+    ]
+    assert not faults, "\n".join(faults)
+    assert sum(bool(reply.writes) for reply in replies.values()) > 50  # the forms were accepted
 
 
 def content_of(reply):

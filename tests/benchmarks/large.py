@@ -35,8 +35,7 @@ def main():
         job(site, "Run all four models", seeds.run_models, last)
         site.call(u.publish, last)
         job(site, "Export results to Excel", u.results_export, last)
-        summary = f"/results/{site.call(u.latest_run, last).pk}/summary/"
-        row("The term's summary PDF", f"{timed(posted, site, summary):.1f} s", "")
+        job(site, "The term's summary PDF", u.results_export, last, "pdf")
 
         current = site.call(u.add_draft_campaign, 0)
         job_figures(site, u.opening, current)

@@ -1,4 +1,4 @@
-"""Every page and API route that answers GET, timed over HTTP as each role that may open it."""
+"""Every page and API route, timed as each role that may use it."""
 
 from types import SimpleNamespace
 
@@ -8,12 +8,13 @@ from evaluation.reports.appeals import make_appeal
 from evaluation.reports.models import Publication
 from evaluation.scoring.models import Run, TeachingResult
 from evaluation.scoring.policies import create_policy
-from evaluation.scoring.runs import start_trial
+from evaluation.scoring.runs import start_run, start_trial
 from surveys.base.models import Job
 from surveys.campaigns.models import Campaign, Invitation
 from surveys.roster.models import Person
 from tests.access import world
 from tests.access.walking import every_route
+from tests.benchmarks.actions import time_actions
 from tests.benchmarks.measuring import forget_peak, median_ms, peak_mb, row, table
 from tests.benchmarks.term import queries_and_kb
 from tests.cast import work_off
@@ -43,6 +44,8 @@ def add_objects():
     policy = create_policy("Trimmed", {"trim": 0.1}, office)
     trial = start_trial(run, office, policy)
     work_off()
+    unpublished = start_run(run.campaign, office, world.QUICK)
+    work_off()
     invitations = Invitation.objects.filter(student__number="student", state="open")
     return {
         "term_id": current.term_id,
@@ -59,6 +62,7 @@ def add_objects():
         "first_id": Run.objects.earliest("pk").pk,
         "second_id": run.pk,
         "trial": trial.pk,
+        "unpublished": unpublished.pk,
         "policy_id": policy.pk,
         "publication_id": publication.pk,
         "result_id": result.pk,
@@ -114,4 +118,22 @@ def time_routes(site):
         table(title, "As", "ms", "Queries", "KB")
         for ms, _name, role, path, queries, kb in rows:
             row(f"`{path}`", role, f"{ms:,.0f}", queries, f"{kb:,.0f}")
-    return pages
+    report_actions(site.call(time_actions, [page[2:4] for page in pages], objects))
+
+
+def report_actions(timings):
+    timings.sort(key=lambda timing: -timing.ms)
+    lists = [timing for timing in timings if timing.action.method == "GET"]
+    writes = [timing for timing in timings if timing.action.method != "GET"]
+    for title, some in (("Searches, filters, sorts and last pages", lists), ("Writes", writes)):
+        over = sum(timing.ms > LIMIT_MS for timing in some)
+        print(
+            f"\n{title}: {len(some)} on {len({timing.action.route for timing in some})} routes:"
+            f" median {some[len(some) // 2].ms:.0f} ms, {over} over {LIMIT_MS} ms,"
+            f" at most {max(timing.queries for timing in some)} queries."
+        )
+        table("Slowest", "What", "ms", "Queries")
+        for ms, queries, _wrote, action in some[: SLOWEST_SHOWN + over]:
+            row(f"`{action.method} {action.path}`", action.label, f"{ms:,.0f}", queries)
+    idle = {t.action.route for t in writes} - {t.action.route for t in writes if t.wrote}
+    print(f"\nRoutes that only previewed or refused what was sent: {', '.join(sorted(idle))}.")

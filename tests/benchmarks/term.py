@@ -74,8 +74,7 @@ def office_works(site, campaign):
     first_run = job_figures(site, seeds.run_models, campaign)[0]
     seconds("Score the term with all four models", first_run, 4)
     site.call(u.publish, campaign)
-    workbook = f"/results/{site.call(u.latest_run, campaign).pk}/workbook/"
-    seconds("Export results to Excel", timed(posted, site, workbook), 2)
+    seconds("Export results to Excel", job_figures(site, u.results_export, campaign)[0], 2)
     page(site, "Teacher's report", "teacher", site.call(own_report, campaign), 15, 10)
     checking = job_figures(site, u.roster_check, site.call(u.roster_file, campaign))[0]
     importing = job_figures(site, u.roster_import)[0]

@@ -103,8 +103,8 @@ def completion_export(campaign):
     return start_completion_export(Campaign.objects.get(pk=campaign), office()).pk
 
 
-def results_export(campaign):
-    return start_export(scope_for(office(), latest_run(campaign).pk, None, None)).pk
+def results_export(campaign, extension="xlsx"):
+    return start_export(scope_for(office(), latest_run(campaign).pk, None, None), extension).pk
 
 
 def reports_archive(campaign):
