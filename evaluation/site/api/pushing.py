@@ -12,9 +12,14 @@ from evaluation.site.api.errors import MOST_DETAILS, detail_of
 from surveys.base.attempts import Attempt
 from surveys.base.errors import Refused
 from surveys.base.jobs import start_job
-from surveys.base.models import Job, StoredFile
+from surveys.base.models import Job
 from surveys.campaigns.rosters.imports import import_roster
-from surveys.campaigns.rosters.uploads import discard_upload, read_upload, store_upload
+from surveys.campaigns.rosters.uploads import (
+    discard_upload,
+    read_upload,
+    store_upload,
+    stored_files,
+)
 from surveys.roster.importing import (
     Listing,
     Mode,
@@ -79,8 +84,8 @@ def push_in_job(attempt: Attempt) -> None:
 
 def _read(attempt: Attempt) -> Roster:
     payload = attempt.job.payload
-    stored = StoredFile.objects.filter(pk__in=payload["files"])
-    if payload["is_rows"] and (rows := stored.first()):
-        return roster_of(orjson.loads(rows.content), payload["term"])
-    tables = read_upload(attempt)  # also refuses rows that have expired
+    if payload["is_rows"]:
+        [(_name, rows)] = stored_files(payload)
+        return roster_of(orjson.loads(rows), payload["term"])
+    tables = read_upload(attempt)
     return read_roster(listings_of(tables, propose_mappings(tables)), payload["term"])
