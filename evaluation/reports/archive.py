@@ -45,9 +45,8 @@ def start_archive(run: Run, by: Person, department: Department | None, language:
             return job
     subject = " · ".join(str(part) for part in (run.campaign, department) if part)
     record(by, gettext_noop("Exported all reports"), f"{subject} #{run.number}")
-    return start_job(
-        ARCHIVE_REPORTS, _("Reports of %(subject)s") % {"subject": subject}, payload, by
-    )
+    title = gettext_noop("Reports of %(subject)s")
+    return start_job(ARCHIVE_REPORTS, title, payload, by, names={"subject": subject})
 
 
 def _results(person: Person, run: int, department: int | None) -> QuerySet[TeachingResult]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 from evaluation.reports.letters import tell_teachers
 from evaluation.reports.models import Publication
 from evaluation.reports.visibility import released_publications
+from evaluation.scoring.grade_changes import GradeChange, grade_changes
 from evaluation.scoring.models import Run
 from evaluation.scoring.runs import is_outdated
 from surveys.base.audit import record
@@ -79,6 +80,15 @@ def _check_run(run: Run) -> None:
         raise Refused(
             _("The policy or the voided teachings have changed since this run. Start a new run.")
         )
+
+
+def grades_changed_by(run: Run) -> list[GradeChange]:
+    """Against the version that this run replaced, or would replace if it were published."""
+    earlier = run.campaign.publications.order_by("version")
+    if hasattr(run, "publication"):
+        earlier = earlier.filter(version__lt=run.publication.version)
+    replaced = earlier.last()
+    return grade_changes(replaced.run, run) if replaced else []
 
 
 @transaction.atomic

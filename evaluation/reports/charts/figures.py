@@ -46,7 +46,11 @@ class Section:
 
     @property
     def pairs(self) -> list[list[Figure]]:
-        return [self.figures[at : at + 2] for at in range(0, len(self.figures), 2)]
+        return in_pairs(self.figures)
+
+
+def in_pairs(figures: list[Figure]) -> list[list[Figure]]:
+    return [figures[at : at + 2] for at in range(0, len(figures), 2)]
 
 
 def tables_of(sections: Iterable[Section]) -> Iterator[Table]:

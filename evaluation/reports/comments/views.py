@@ -13,8 +13,9 @@ from django.views.decorators.http import require_POST
 
 from evaluation.reports.comments import bulk, moderation, patterns
 from evaluation.reports.comments.screening import screen_batch
-from evaluation.reports.comments.words import held_words, set_held_words
+from evaluation.reports.comments.words import held_words, read_word_list, set_held_words
 from surveys.base.errors import Refused
+from surveys.base.forms import form_page
 from surveys.base.paging import PAGE_SIZE, query_id, query_text
 from surveys.campaigns.models import Campaign, Comment
 from surveys.indicators.models import frozen_layout
@@ -75,7 +76,6 @@ def queue(request: SignedInRequest, campaign_id: int) -> HttpResponse:
             "page": page,
             "rows": rows,
             "departments": Department.objects.only("name"),
-            "department": query_id(request, "department"),
             "teaches": campaign.boxes.filter(teaching__teacher=request.user).exists(),
         },
     )
@@ -149,19 +149,22 @@ class WordsForm(forms.Form):
 
 @allow(Role.OFFICE)
 def word_list(request: SignedInRequest, campaign_id: int) -> HttpResponse:
-    back = reverse("campaign-comments", args=[get_object_or_404(Campaign, pk=campaign_id).pk])
-    form = WordsForm(request.POST or None, initial={"words": "\n".join(held_words())})
-    if form.is_valid():
-        try:
-            set_held_words(form.cleaned_data["words"], request.user)
-        except Refused as refusal:
-            form.add_error("words", str(refusal))
-        else:
-            messages.success(request, _("The list is saved."))
-            return redirect(back)
+    campaign = get_object_or_404(Campaign, pk=campaign_id)
+    back = reverse("campaign-comments", args=[campaign_id])
+
+    def save(words: str) -> str:
+        entries = read_word_list(words)
+        if bulk.is_slow_to_screen_again():
+            return reverse("job", args=[bulk.start_word_change(entries, campaign, request.user).pk])
+        set_held_words(entries, request.user)
+        messages.success(request, _("The list is saved."))
+        return back
+
     intro = _(
         "A comment with one of these is held for review. The list serves every campaign. When it "
         "changes, comments that are not yet released or hidden are screened again."
     )
-    context = {"title": _("Words to hold"), "intro": intro, "form": form, "back": back}
-    return render(request, "shared/form_page.html", context)
+    initial = {"words": "\n".join(held_words())}
+    return form_page(
+        request, WordsForm, save, initial=initial, title=_("Words to hold"), intro=intro, back=back
+    )

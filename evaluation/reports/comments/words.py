@@ -3,6 +3,7 @@
 import re
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -34,20 +35,29 @@ def lock_held_words() -> HeldWords:
     return rows.get_or_create(pk=1, defaults={"words": list(STARTING_WORDS)})[0]
 
 
-@transaction.atomic
-def set_held_words(text: str, by: Person) -> None:
-    """Take words separated by lines or commas. Undecided comments are screened again."""
-    typed = re.split(r"[\n\r\t\0,;，；、]", text)
+def read_word_list(text: str) -> list[str]:
+    """Entries are separated by lines or commas."""
+    typed = re.split(r"[\n\r\t,;，；、]", text)
     words = list(dict.fromkeys(filter(None, (" ".join(word.split()) for word in typed))))
     if len(words) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in words):
         raise Refused(
             _("The list can have %(most)s entries, each of up to %(longest)s characters.")
             % {"most": MOST_WORDS, "longest": LONGEST_WORD}
         )
+    return words
+
+
+def screened_comments() -> QuerySet[Comment]:
+    """Those whose state rests on the list, and on no person's decision."""
+    return Comment.objects.filter(state__in=[Comment.State.CLEAR, Comment.State.HELD])
+
+
+@transaction.atomic
+def set_held_words(words: list[str], by: Person) -> None:
+    """Undecided comments are screened again."""
     saved = lock_held_words()
     if saved.words != words:
         saved.words = words
         saved.save()
-        screened = Comment.objects.filter(state__in=[Comment.State.CLEAR, Comment.State.HELD])
-        screened.update(state=Comment.State.NEW, held_for="")
+        screened_comments().update(state=Comment.State.NEW, held_for="")
         record(by, gettext_noop("Changed the list of words to hold"))

@@ -17,6 +17,7 @@ from evaluation.reports.dashboards.teachers import teachers_in
 from evaluation.reports.formats import shown
 from evaluation.scoring.models import DepartmentResult
 from models_engine.arrays import plain, ratio, zero_filled
+from surveys.base.prose import paragraph
 from surveys.base.sheets import Column
 
 T = TypeVar("T")
@@ -79,10 +80,8 @@ class Comparison:
             "chance."
         )
         if self.total > len(self.parts):
-            note += " " + _("Only the %(count)s highest and lowest of %(total)s are shown.") % {
-                "count": len(self.parts),
-                "total": self.total,
-            }
+            cut = _("Only the %(count)s highest and lowest of %(total)s are shown.")
+            note = paragraph([note, cut % {"count": len(self.parts), "total": self.total}])
         return Figure(spec, self.table(), note)
 
     def rates(self) -> Figure | None:

@@ -1,6 +1,7 @@
 """Handing out a scope's workbook or summary. Each one is noted in the audit trail."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from typing import NamedTuple
 
 from django.db import transaction
 from django.http import Http404
@@ -19,15 +20,37 @@ from surveys.base.jobs import start_job
 from surveys.base.models import Job, StoredFile
 
 EXPORT_RESULTS = "export-results"
-MOST_WHILE_WAITING = 2500  # teachings; a larger workbook is made by a job
+MOST_WHILE_WAITING = 500  # teachings; a larger workbook is made by a job
 
 
-def _subject(scope: Scope) -> str:
-    return f"{scope.run.campaign.name} #{scope.run.number}: {scope.name}"
+class Format(NamedTuple):
+    write: Callable[[Scope], bytes]
+    job_title: str
+    audited_as: str
 
 
-def _file_name(scope: Scope, extension: str) -> str:
-    return f"{scope.run.campaign.name[:100]} - {scope.name[:100]}.{extension}"
+FORMATS = {
+    "xlsx": Format(
+        results_workbook,
+        gettext_noop("Results of %(campaign)s for Excel"),
+        gettext_noop("Exported results"),
+    ),
+    "pdf": Format(
+        summary_pdf,
+        gettext_noop("Summary of %(campaign)s as a PDF"),
+        gettext_noop("Exported a summary"),
+    ),
+}
+
+
+def _file(scope: Scope, extension: str) -> tuple[str, bytes]:
+    name = f"{scope.run.campaign.name[:100]} - {scope.name[:100]}.{extension}"
+    return name, FORMATS[extension].write(scope)
+
+
+def _audit(scope: Scope, extension: str) -> None:
+    subject = f"{scope.run.campaign.name} #{scope.run.number}: {scope.name}"
+    record(scope.viewer, FORMATS[extension].audited_as, subject)
 
 
 def is_slow_to_export(scope: Scope) -> bool:
@@ -38,41 +61,34 @@ def is_slow_to_export(scope: Scope) -> bool:
 
 
 def export_workbook(scope: Scope) -> tuple[str, bytes]:
-    content = results_workbook(scope)
-    record(scope.viewer, gettext_noop("Exported results"), _subject(scope))
-    return _file_name(scope, "xlsx"), content
-
-
-def export_summary(scope: Scope, language: str) -> tuple[str, bytes]:
-    with translation.override(language):
-        # Afresh, since a scope keeps its wording in the language that first asked for it.
-        worded = replace(scope)
-        name, content = _file_name(worded, "pdf"), summary_pdf(worded)
-    record(scope.viewer, gettext_noop("Exported a summary"), _subject(scope))
-    return name, content
+    _audit(scope, "xlsx")
+    return _file(scope, "xlsx")
 
 
 @transaction.atomic
-def start_export(scope: Scope) -> Job:
+def start_export(scope: Scope, extension: str = "xlsx", language: str = "") -> Job:
+    """Queue the workbook or, as "pdf", the summary. `language` defaults to the active one."""
     payload = {
-        "run_id": scope.run.pk,
+        "run": scope.run.pk,
         "questionnaire": scope.analysis.questionnaire_id,
         "department": scope.department_id,
+        "format": extension,
+        "language": language or translation.get_language(),
     }
-    record(scope.viewer, gettext_noop("Exported results"), _subject(scope))
-    title = _("Results of %(campaign)s for Excel") % {"campaign": scope.run.campaign}
-    return start_job(EXPORT_RESULTS, title, payload, scope.viewer)
+    _audit(scope, extension)
+    title, names = FORMATS[extension].job_title, {"campaign": scope.run.campaign}
+    return start_job(EXPORT_RESULTS, title, payload, scope.viewer, names=names)
 
 
 def export_in_job(attempt: Attempt) -> None:
-    owner = attempt.job.owner
+    owner, asked = attempt.job.owner, attempt.job.payload
     assert owner is not None
     try:
-        scope = scope_for(owner, **attempt.job.payload)
+        scope = scope_for(owner, asked["run"], asked["questionnaire"], asked["department"])
     except Http404:
         raise Refused(_("These results are no longer open to you.")) from None
-    attempt.progress(0.1, _("Writing the workbook"))
-    content = results_workbook(scope)
+    attempt.progress(0.1, _("Writing the file"))
+    with translation.override(asked["language"]):
+        name, content = _file(scope, asked["format"])
     with attempt.finishing() as outcome:
-        name = _file_name(scope, "xlsx")
         outcome["file"] = str(StoredFile.objects.create(owner=owner, name=name, content=content).pk)

@@ -13,7 +13,7 @@ from django.utils import timezone
 from evaluation.reports.appeals import appeals_to_answer
 from evaluation.reports.dashboards.next_steps import standing_of
 from evaluation.reports.models import Appeal, Publication
-from evaluation.scoring.models import Run
+from evaluation.reports.visibility import runs_visible_to
 from surveys.base.models import Job
 from surveys.base.paging import query_id
 from surveys.campaigns.models import Campaign
@@ -47,7 +47,7 @@ def _overdue(campaigns: Sequence[Any]) -> list[Campaign]:
 
 @allow(Role.OFFICE)
 def office_home(request: SignedInRequest) -> HttpResponse:
-    finished = Run.objects.filter(finished_at__isnull=False, trial=False)
+    finished = runs_visible_to(request.user)
     campaigns = list(
         Campaign.objects.select_related("term").annotate(
             is_published=Exists(Publication.objects.filter(campaign=OuterRef("pk"))),

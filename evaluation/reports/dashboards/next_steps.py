@@ -49,7 +49,8 @@ def standing_of(term: Term | None, campaign: Campaign | None, appeals: int) -> S
         made = campaign.runs.filter(trial=False).select_related("job", "publication")
         runs = list(made.defer("job__payload", "job__outcome"))
     finished = next((run for run in runs if run.finished_at), None)
-    publication = next((run.publication for run in runs if hasattr(run, "publication")), None)
+    published = (run.publication for run in runs if hasattr(run, "publication"))
+    publication = max(published, key=lambda each: each.version, default=None)
     steps = [
         *_preparing(term, campaign),
         *_collecting(campaign),
@@ -156,7 +157,7 @@ def _publishing(campaign: Campaign | None, run: Run | None, latest: Publication 
     step = Step(_("Publishing"), False, says, _("Publish"), address)
     if not latest:
         return step
-    if run and run.pk != latest.run_id:
+    if run and not hasattr(run, "publication"):
         says = _("Run %(number)s is newer than what was published. You may publish a correction.")
         return step._replace(done=True, says=says % {"number": run.number})
     if latest.visible_from > timezone.now():

@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 import models_engine as engine
-from evaluation.reports.charts.figures import Figure, Stat
+from evaluation.reports.charts.figures import Figure, Stat, in_pairs
 from evaluation.reports.charts.tables import Table
 from evaluation.reports.dashboards import distributions
 from evaluation.reports.dashboards.comparisons import Comparison, compare_parts
@@ -35,6 +35,7 @@ class Overview:
     stats: list[Stat]
     figures: list[Figure]
     comparison: Comparison
+    grades: Table
     heat_map: Table
     indicators: Table
     visits: list[Row]  # the lowest few
@@ -52,9 +53,10 @@ class Overview:
             visits=Count("pk", filter=Visits(scope).condition()),
         )
         comparison = compare_parts(scope, whole)
+        grades = distributions.grade_distribution(scope, whole)
         figures = [
             distributions.score_distribution(scope),
-            distributions.grade_distribution(scope, whole),
+            grades,
             comparison.scores(),
             comparison.rates(),
             distributions.tier_distribution(scope),
@@ -66,6 +68,7 @@ class Overview:
             _stats(scope, whole, counts),
             [*filter(None, figures)],
             comparison,
+            grades.table,
             comparison.heat_map(),
             _indicators(scope, whole),
             described(scope, lowest.values(*FIELDS, **RENAMED)[:VISITS_SHOWN], ranked=False),
@@ -73,7 +76,7 @@ class Overview:
 
     @property
     def pairs(self) -> list[list[Figure]]:
-        return [self.figures[at : at + 2] for at in range(0, len(self.figures), 2)]
+        return in_pairs(self.figures)
 
 
 def _stats(scope: Scope, whole: DepartmentResult, counts: dict[str, int]) -> list[Stat]:

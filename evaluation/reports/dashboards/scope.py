@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from evaluation.reports.names import grade_name, indicator_names
+from evaluation.reports.teacher.comparison import line_of
 from evaluation.reports.visibility import (
     may_see_university_mean,
     reports_visible_to,
@@ -46,10 +47,8 @@ class Tree:
         overseen = departments_overseen_by(viewer)
         every = Department.objects.only("name", "parent")
         known = {d.pk: d for d in (every if overseen is None else every.filter(pk__in=overseen))}
-        lines = {pk: [pk] for pk in known}
-        for line in lines.values():
-            while (parent := known[line[-1]].parent_id) in known and parent not in line:
-                line.append(parent)
+        parents = {pk: department.parent_id for pk, department in known.items()}
+        lines = {pk: [up for up in line_of(pk, parents) if up and up in known] for pk in known}
         order = sorted(known, key=lambda pk: [known[up].name for up in reversed(lines[pk])])
         return cls({pk: known[pk] for pk in order}, lines)
 

@@ -12,36 +12,34 @@ from evaluation.reports.dashboards.workbook import provenance, scopes_with_resul
 from evaluation.reports.pdf import compile_pdf
 from evaluation.scoring.wording import model_names
 from surveys.base.campus import campus
+from surveys.base.prose import labelled, paragraph
 
 HEAT_COLUMNS = 14  # as many as fit across a page
 
 
 def summary_pdf(scope: Scope) -> bytes:
-    parts = []
-    charts: dict[str, str] = {}
-    for part in scopes_with_results(scope):
-        if overview := Overview.of(part):
-            svgs = drawn([figure.spec for figure in overview.figures])
-            named = {f"{part.analysis.pk}-{at}": str(svg) for at, svg in enumerate(svgs)}
-            charts |= named
-            parts.append(_part(part, overview, list(named)))
+    parts = [
+        _part(part, overview)
+        for part in scopes_with_results(scope)
+        if (overview := Overview.of(part))
+    ]
     campaign = scope.run.campaign.name
     data = {
         "above": campus().name,
         "title": _("Summary of results"),
         "subtitle": f"{campaign} · {scope.name}",
         "footer": f"{campaign} · {scope.name} · " + _("Confidential"),
-        "facts": provenance(scope)[2:],
+        "facts": " · ".join(labelled(*fact) for fact in provenance(scope)[2:]),
         "warning": ""
         if hasattr(scope.run, "publication")
         else _("These results are not published."),
         "empty": _("No teaching here has enough ballots to be scored."),
         "parts": parts,
     }
-    return compile_pdf("dashboards/summary.typ", data, charts)
+    return compile_pdf("dashboards/summary.typ", data)
 
 
-def _part(scope: Scope, overview: Overview, charts: list[str]) -> dict[str, Any]:
+def _part(scope: Scope, overview: Overview) -> dict[str, Any]:
     heat, model = overview.heat_map, model_names()[scope.analysis.official]
     head, texts = [column.title for column in heat.columns], heat.texts()
     shades = [[getattr(cell, "shade", 4) for cell in row] for row in heat.rows]
@@ -49,21 +47,23 @@ def _part(scope: Scope, overview: Overview, charts: list[str]) -> dict[str, Any]
         [0, *range(start, min(start + HEAT_COLUMNS, len(head)))]
         for start in range(1, len(head), HEAT_COLUMNS)
     ]
+    svgs = drawn([figure.spec for figure in overview.figures])
+    lead = [
+        _("Official score: %(model)s.") % {"model": model},
+        _("Teachings that deserve a classroom visit: %(visits)s.") % overview.counts,
+        _("Teachings with a low response rate: %(few)s.") % overview.counts,
+    ]
     return {
         "title": str(scope.analysis.questionnaire),
-        "lead": [
-            _("Official score: %(model)s.") % {"model": model},
-            _("Teachings that deserve a classroom visit: %(visits)s.") % overview.counts,
-            _("Teachings with a low response rate: %(few)s.") % overview.counts,
-        ],
+        "lead": paragraph(lead),
         "stats": [list(stat) for stat in overview.stats],
         "figures": [
-            {"chart": chart, "title": figure.table.title, "note": figure.note}
-            for chart, figure in zip(charts, overview.figures, strict=True)
+            {"svg": svg, "title": figure.table.title, "note": figure.note}
+            for svg, figure in zip(svgs, overview.figures, strict=True)
         ],
         "tables": [
             _table(overview.comparison.table(), 1),
-            *(_table(f.table, 1) for f in overview.figures if f.table.title == _("Grades")),
+            _table(overview.grades, 1),
             _table(overview.indicators, 2),
         ],
         "heat": {

@@ -2,9 +2,21 @@
 #show: paper.with(title: data.title, subtitle: data.subtitle, above: data.above, footer: data.footer)
 
 #let shades = ("#e39a4f", "#f3c794", "#fbe9d3", "#ffffff", "#e1edf7", "#b4d1ea", "#7fb0d9").map(rgb)
-#let (colon, gap) = if sys.inputs.language == "zh" { ("：", "") } else { (": ", " ") }
 
-#hint(data.facts.map(((name, value)) => [#name#colon#value]).join([ · ]))
+// The first `words` columns hold text, and the last of them takes the spare width.
+#let tabulate((head, rows, words)) = {
+  set text(size: 8.5pt)
+  table(
+    columns: range(head.len()).map(x => if x == words - 1 { 1fr } else { auto }),
+    align: (x, y) => (if x < words { left } else { right }) + if y == 0 { bottom } else { horizon },
+    inset: (x: 5pt, y: 4.5pt),
+    stroke: (x, y) => (bottom: 0.5pt + rule),
+    table.header(..head.map(hint)),
+    ..rows.flatten(),
+  )
+}
+
+#hint(data.facts)
 #if data.warning != "" { notice(data.warning, warning: true) }
 #if data.parts.len() == 0 { notice(data.empty) }
 
@@ -12,7 +24,7 @@
   if number > 0 { pagebreak() }
   heading(part.title)
   stats(part.stats)
-  block(below: 1.6em, part.lead.join(gap))
+  block(below: 1.6em, part.lead)
   grid(
     columns: (1fr, 1fr),
     column-gutter: 14pt,
@@ -20,14 +32,13 @@
     ..part.figures.map(shown => block(breakable: false, stack(
       spacing: 6pt,
       strong(shown.title),
-      chart(shown.chart, alt: shown.title),
+      drawn(shown, width: 100%, alt: shown.title),
       hint(shown.note),
     ))),
   )
   for listed in part.tables {
     heading(level: 2, listed.title)
-    let columns = if listed.words == 2 { (auto, 1fr) + (auto,) * (listed.head.len() - 2) } else { auto }
-    figures-table(listed.head, listed.rows, words: listed.words, columns: columns)
+    tabulate(listed)
   }
   heading(level: 2, part.heat.title)
   block(sticky: true, hint(part.heat.note))

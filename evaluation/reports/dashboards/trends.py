@@ -12,6 +12,7 @@ from evaluation.reports.dashboards.scope import Scope
 from evaluation.reports.formats import shown
 from evaluation.reports.visibility import current_publications
 from evaluation.scoring.models import DepartmentResult
+from surveys.base.prose import paragraph
 from surveys.base.sheets import Column
 
 MOST_TERMS = 12
@@ -38,9 +39,8 @@ def trend_of(scope: Scope) -> Figure | None:
     )
     # Scores on another scale cannot share an axis with these.
     points = list(scope.layout.scale.points)
-    rows = [row for row in terms[:MOST_TERMS] if [o["points"] for o in row["scale"]] == points][
-        ::-1
-    ]
+    rows = [row for row in terms[:MOST_TERMS] if [o["points"] for o in row["scale"]] == points]
+    rows.reverse()
     if len(rows) < 2:
         return None
     changed = [False] + [
@@ -68,6 +68,7 @@ def trend_of(scope: Scope) -> Figure | None:
     ]
     note = _("Earlier terms are as published, with their 95%% intervals.") % {}
     if any(changed):
-        note += " " + _("* The rules or the questionnaire changed, so compare with care.")
+        star = _("* The rules or the questionnaire changed, so compare with care.")
+        note = paragraph([note, star])
     spec = plots.trend(estimates, _("Term"), _("Mean score"))
     return Figure(spec, Table(_("Trend"), columns, listed), note)

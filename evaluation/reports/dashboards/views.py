@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
@@ -25,9 +24,7 @@ from evaluation.reports.dashboards.teachings import (
     find_teachings,
     flags,
 )
-from evaluation.reports.visibility import current_publications
-from evaluation.scoring.models import Run
-from surveys.base.errors import Refused
+from evaluation.reports.visibility import current_publications, runs_visible_to
 from surveys.base.files import download
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
 from surveys.roster.access import SignedInRequest, allow
@@ -64,9 +61,9 @@ def run_list(request: SignedInRequest) -> HttpResponse:
     )
     wanted = Q(is_current=True)
     if request.user.is_office:
-        later = Run.objects.filter(
-            campaign=OuterRef("campaign"), pk__gt=OuterRef("pk"), trial=False
-        ).exclude(finished_at=None)
+        later = runs_visible_to(request.user).filter(
+            campaign=OuterRef("campaign"), pk__gt=OuterRef("pk")
+        )
         wanted |= Q(~Exists(later))
     runs = runs.filter(wanted).select_related("campaign__term")
     if text := query_text(request):
@@ -101,7 +98,8 @@ def teachings(request: SignedInRequest, run_id: int) -> HttpResponse:
     context = {
         "page": page,
         "rows": described(scope, page),
-        "search": search,
+        "grades": dict(enumerate(scope.grades)),
+        "tiers": [tier["tier"] for tier in scope.analysis.tiers],
         "flags": flags(),
         "has_quotas": bool(scope.analysis.rules["quotas"]),
     }
@@ -127,12 +125,8 @@ def workbook(request: SignedInRequest, run_id: int) -> HttpResponseBase:
 
 @allow(Role.OFFICE, Role.HEAD)
 @require_POST
-def summary(request: SignedInRequest, run_id: int) -> HttpResponseBase:
+def summary(request: SignedInRequest, run_id: int) -> HttpResponse:
     scope, language = asked_scope(request, run_id), request.POST.get("language", "")
     if language not in dict(settings.LANGUAGES):
         language = request.LANGUAGE_CODE
-    try:
-        return download(*exporting.export_summary(scope, language))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect(scope.address("dashboard"))
+    return redirect("job", exporting.start_export(scope, "pdf", language).pk)

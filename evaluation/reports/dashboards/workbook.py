@@ -23,6 +23,7 @@ from evaluation.reports.dashboards.teachings import (
 from evaluation.reports.formats import shown
 from evaluation.reports.runs.sections import model_sections
 from evaluation.scoring.wording import model_names, rater_names
+from surveys.base.prose import listed
 from surveys.base.sheets import Column, Sheet, write_workbook
 
 DETAILS = ("item_means", "group_scores", "rater_scores")
@@ -119,7 +120,7 @@ def _teachings(scope: Scope) -> Table:
                 *(row["rank"] or (None, None, None)),
                 row["tier"],
                 row["quota_luck"],
-                "; ".join(filter(None, said)),
+                listed(filter(None, said)),
                 *map(row.get, models),
                 *(value for name in details for value in row[name] or ()),
             ]

@@ -1,5 +1,4 @@
 from django.db import models
-from django.utils import timezone
 
 from evaluation.scoring.models import Run
 from surveys.campaigns.models import Campaign
@@ -9,7 +8,9 @@ from surveys.roster.models import Person
 class Publication(models.Model):
     """A run released to teachers. It is frozen; a correction is the next version."""
 
-    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="publications")
+    campaign = models.ForeignKey(
+        Campaign, models.PROTECT, related_name="publications", db_index=False
+    )
     version = models.PositiveIntegerField()
     run = models.OneToOneField(Run, models.PROTECT, related_name="publication")
     reason = models.TextField(blank=True)  # for a correction
@@ -17,7 +18,6 @@ class Publication(models.Model):
     appeals_until = models.DateTimeField()
     announced = models.BooleanField(default=False)
     by = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["-pk"]
@@ -25,5 +25,9 @@ class Publication(models.Model):
             models.UniqueConstraint(fields=["campaign", "version"], name="one_publication"),
             models.CheckConstraint(
                 condition=models.Q(version=1) | ~models.Q(reason=""), name="correction_has_reason"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(appeals_until__gte=models.F("visible_from")),
+                name="appeals_follow_publication",
             ),
         ]

@@ -38,7 +38,9 @@ class Appeal(models.Model):
     class Meta:
         constraints = [
             models.CheckConstraint(
-                condition=models.Q(state="waiting") | ~models.Q(answer=""),
+                condition=models.Q(state="waiting", answer="", answered_at=None)
+                | models.Q(state__in=["upheld", "rejected"], answered_at__isnull=False)
+                & ~models.Q(answer=""),
                 name="decision_has_an_answer",
             )
         ]

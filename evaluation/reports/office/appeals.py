@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from evaluation.reports.appeals import answer_appeal, appeals_to_answer, corrected_report_id
 from evaluation.reports.models import Appeal
 from evaluation.reports.replies import LONGEST_TEXT
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_as_message
 from surveys.base.paging import page_of, query_text, sorted_rows
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Person, Role
@@ -52,7 +52,7 @@ def appeal_list(request: SignedInRequest) -> HttpResponse:
             | Q(result__analysis__run__campaign__name__icontains=word)
         )
     page = page_of(request, sorted_rows(request, appeals, COLUMNS))
-    context = {"page": page, "state": state, "states": Appeal.State.choices}
+    context = {"page": page, "states": Appeal.State.choices}
     return render(request, "office/appeals/list.html", context)
 
 
@@ -62,11 +62,8 @@ def appeal_page(request: SignedInRequest, appeal_id: int) -> HttpResponse:
     form = AnswerForm(request.POST or None)
     if form.is_valid():
         upheld = form.cleaned_data["decision"] == Appeal.State.UPHELD
-        try:
+        with refusal_as_message(request):
             answer_appeal(appeal, form.cleaned_data["answer"], request.user, upheld=upheld)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        else:
             messages.success(request, _("The teacher can now read your answer."))
             return redirect("appeals")
     context = {

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import StreamingHttpResponse
 from django.http.response import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -13,7 +14,7 @@ from django.utils.translation import gettext_lazy
 from evaluation.reports.archive import ARCHIVE_REPORTS, archive_bytes, is_kept, start_archive
 from evaluation.reports.visibility import runs_visible_to
 from surveys.base.campus import campus
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_on
 from surveys.base.models import Job
 from surveys.base.paging import query_id
 from surveys.roster.access import SignedInRequest, allow, departments_overseen_by
@@ -32,7 +33,7 @@ class ArchiveForm(forms.Form):
 
 @allow(Role.OFFICE, Role.HEAD)
 def archive_page(request: SignedInRequest, run_id: int) -> HttpResponse:
-    run = get_object_or_404(runs_visible_to(request.user), pk=run_id, trial=False)
+    run = get_object_or_404(runs_visible_to(request.user), pk=run_id)
     initial = {"department": query_id(request, "department"), "language": campus().language}
     form = ArchiveForm(request.POST or None, initial=initial)
     if (overseen := departments_overseen_by(request.user)) is not None:
@@ -40,10 +41,8 @@ def archive_page(request: SignedInRequest, run_id: int) -> HttpResponse:
         assert isinstance(field, forms.ModelChoiceField)
         field.queryset = Department.objects.filter(pk__in=overseen)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             return redirect("job", start_archive(run, request.user, **form.cleaned_data).pk)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
     intro = _(
         "One PDF for each teaching in %(campaign)s, in a folder for each department. A large "
         "university takes many minutes; you can leave the page meanwhile."
@@ -53,6 +52,7 @@ def archive_page(request: SignedInRequest, run_id: int) -> HttpResponse:
         "intro": intro % {"campaign": run.campaign},
         "form": form,
         "submit": _("Make the ZIP"),
+        "back": reverse("dashboard", args=[run_id]),
     }
     return render(request, "shared/form_page.html", context)
 

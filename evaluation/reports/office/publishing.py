@@ -20,7 +20,7 @@ from evaluation.reports.models import Publication
 from evaluation.reports.runs.differences import changed_grades
 from evaluation.scoring.models import Run, TeachingResult
 from evaluation.scoring.runs import finished_runs, is_outdated
-from surveys.base.errors import Refused
+from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.outbox import can_send_mail
 from surveys.base.paging import query_id
 from surveys.base.sheets import Column
@@ -59,11 +59,9 @@ class PublishForm(forms.Form):
         super().__init__(data)
         field = self.fields["run"]
         assert isinstance(field, forms.ChoiceField)
-        field.choices = [(run.pk, _describe(run)) for run in runs]
-        if is_correction:
-            # Only the run whose changes of grade are on the page can be published from it.
-            field.choices = [(run.pk, _describe(run)) for run in runs[:1]]
-        else:
+        # Of corrections, only the run whose changes of grade are on the page can be published.
+        field.choices = [(run.pk, _describe(run)) for run in (runs[:1] if is_correction else runs)]
+        if not is_correction:
             del self.fields["reason"]
 
     def clean_visible_from(self) -> Any:
@@ -94,12 +92,10 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     form = PublishForm(request.POST or None, runs, bool(publications))
     if form.is_valid():
         options = dict(form.cleaned_data)
-        try:
-            run = campaign.runs.get(pk=options.pop("run"))
-            publishing.publish_run(run, request.user, **options)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
+        with refusal_on(form):
+            publishing.publish_run(
+                campaign.runs.get(pk=options.pop("run")), request.user, **options
+            )
             later = _("It will be published at the time you chose.")
             messages.success(request, later if options["visible_from"] else _("It is published."))
             return redirect("campaign-publish", campaign_id)
@@ -143,12 +139,8 @@ def _correction(current: Publication, run: Run) -> dict[str, Any]:
 @allow(Role.OFFICE)
 @require_POST
 def withdraw(request: SignedInRequest, campaign_id: int, publication_id: int) -> HttpResponse:
-    campaign = get_object_or_404(Campaign, pk=campaign_id)
-    publication = get_object_or_404(Publication, pk=publication_id, campaign=campaign)
-    try:
+    publication = get_object_or_404(Publication, pk=publication_id, campaign=campaign_id)
+    with refusal_as_message(request):
         publishing.withdraw_publication(publication, request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, _("It is withdrawn. No teacher has seen it."))
     return redirect("campaign-publish", campaign_id)

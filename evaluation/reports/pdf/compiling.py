@@ -2,7 +2,6 @@
 
 import re
 import threading
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,25 +19,16 @@ _HAN = re.compile("[\u3400-\u9fff]")
 _per_thread = threading.local()  # a compiler serves one document at a time
 
 
-def compile_pdf(
-    template: str,
-    data: Any,
-    charts: Mapping[str, str] | None = None,
-    *,
-    language: str = "",
-    tagged: bool = True,
-) -> bytes:
+def compile_pdf(template: str, data: Any, *, tagged: bool = True) -> bytes:
     """Compile a template, named by its path under `evaluation/reports/`.
 
-    `data` is JSON values, dataclasses or lazy translations, and `charts` is SVG by name; the
-    template reaches them through `pdf/style.typ`. `language` defaults to the active one. Tags serve
+    `data` is JSON values, dataclasses or lazy translations, in the active language. Tags serve
     screen readers, and make the file twice as large until it is compressed.
 
     Typst's threads do not survive a fork: never call this in a process that will fork.
     """
     text = orjson.dumps(data, default=_plain).decode()
-    drawings = orjson.dumps(dict(charts or {}), default=_plain).decode()
-    if (problem := fonts.chinese_font_problem()) and _HAN.search(text + drawings):
+    if (problem := fonts.chinese_font_problem()) and _HAN.search(text):
         raise Refused(problem)
     if not hasattr(_per_thread, "compiler"):
         from typst import Compiler
@@ -46,8 +36,7 @@ def compile_pdf(
         _per_thread.compiler = Compiler(root=ROOT, font_paths=fonts.system_fonts())
     inputs = {
         "data": text,
-        "charts": drawings,
-        "language": (language or get_language() or "en")[:2],
+        "language": get_language()[:2],
         "latin": fonts.installed(fonts.LATIN) or "Libertinus Serif",  # comes with typst
         "chinese": fonts.installed(fonts.CHINESE) or "Libertinus Serif",
     }

@@ -2,8 +2,6 @@
 #import "style.typ": *
 #show: paper.with(title: data.title, subtitle: data.subtitle, above: data.above, footer: data.footer)
 
-#let drawn(drawing, ..options) = image(bytes(drawing.svg), format: "svg", ..options)
-
 #let cell(value) = if type(value) == str { value } else if value.text == "" { drawn(value) } else {
   stack(spacing: 3pt, value.text, drawn(value))
 }

@@ -3,7 +3,6 @@
 //   #show: paper.with(title: data.title, footer: data.footer)
 
 #let data = json(bytes(sys.inputs.data))
-#let charts = json(bytes(sys.inputs.charts))
 
 #let ink = rgb("#1b2430")
 #let muted = rgb("#566171")
@@ -40,12 +39,7 @@
   body
 }
 
-#let chart(name, width: 100%, alt: none) = image(
-  bytes(charts.at(name)),
-  format: "svg",
-  width: width,
-  alt: alt,
-)
+#let drawn(drawing, ..options) = image(bytes(drawing.svg), format: "svg", ..options)
 
 #let notice(body, warning: false) = block(
   width: 100%,
@@ -75,18 +69,3 @@
     hint(note),
   )),
 )
-
-// `head` is an array of cells and `rows` an array of those. The first `words` columns hold text
-// and share the spare width; the others hold figures. Rows numbered in `bold` are totals.
-#let figures-table(head, rows, words: 1, bold: (), columns: auto) = {
-  set text(size: 8.5pt)
-  table(
-    columns: if columns == auto { (1fr,) * words + (auto,) * (head.len() - words) } else { columns },
-    align: (x, y) => (if x < words { left } else { right }) + if y == 0 { bottom } else { horizon },
-    inset: (x: 5pt, y: 4.5pt),
-    stroke: (x, y) => (bottom: 0.5pt + rule),
-    fill: (x, y) => if y - 1 in bold { ground },
-    table.header(..head.map(hint)),
-    ..rows.enumerate().map(((n, row)) => if n in bold { row.map(strong) } else { row }).flatten(),
-  )
-}

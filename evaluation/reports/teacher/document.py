@@ -113,7 +113,7 @@ def _answers(figures: Figures) -> Iterator[Block]:
 def _groups(figures: Figures) -> Iterator[Block]:
     whole = GroupFigures(_("Score"), figures.score, [unit.score for unit in figures.references])
     groups = figures.groups or [
-        GroupFigures(item.name, item.mean, [item.reference, None][: len(figures.references)])
+        GroupFigures(item.name, item.mean, item.references)
         for item in figures.items
         if figures.references
     ]
@@ -149,12 +149,12 @@ def _groups(figures: Figures) -> Iterator[Block]:
 
 def _advice(figures: Figures) -> Iterator[Block]:
     def standing(item: ItemFigures) -> str:
-        if item.reference is None:
+        if not item.references:
             return _("Mean %(mean)s") % {"mean": figure(item.mean)}
         return _("Mean %(mean)s (%(unit)s: %(reference)s)") % {
             "mean": figure(item.mean),
             "unit": figures.references[0].name,
-            "reference": figure(item.reference),
+            "reference": figure(item.references[0]),
         }
 
     def gain(item: ItemFigures) -> str:

@@ -98,7 +98,7 @@ def _items(
             counts=[sum(counts[span]) for span in spans],
             unanswered=result.n - sum(counts),
             mean=shown(mean),
-            reference=shown(units[0].item_means[at]) if units else None,
+            references=[shown(unit.item_means[at]) for unit in units],
             weight=weight,
             contribution=parts[at],
             headroom=0.0 if mean is None else weight * (layout.scale.highest - mean),

@@ -33,7 +33,7 @@ class ItemFigures:
     counts: list[int]  # one for each of `Figures.options`
     unanswered: int
     mean: float | None
-    reference: float | None  # the first of `Figures.references`
+    references: list[float | None]  # one for each of `Figures.references`
     weight: float
     contribution: float
     headroom: float  # what the weighted score would gain if every answer were the best

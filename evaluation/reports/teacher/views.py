@@ -22,8 +22,8 @@ from evaluation.reports.teacher.building import readable_result, readable_result
 from evaluation.reports.teacher.document import document_pdf, report_document
 from evaluation.reports.teacher.dossier import current_results, read_dossier
 from evaluation.scoring.models import TeachingResult
-from surveys.base.errors import Refused
 from surveys.base.files import download
+from surveys.base.forms import refusal_as_message
 from surveys.base.paging import is_id, query_text
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Person, Role
@@ -91,13 +91,11 @@ def _respond(
 ) -> HttpResponse:
     result = get_object_or_404(readable_results(request.user), pk=result_id, teacher=request.user)
     text = request.POST.get(field, "")
-    try:
+    with refusal_as_message(request):
         action(result, text, request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return _report_page(request, result, **{f"typed_{field}": text})
-    messages.success(request, done)
-    return redirect("report", result_id)
+        messages.success(request, done)
+        return redirect("report", result_id)
+    return _report_page(request, result, **{f"typed_{field}": text})
 
 
 @allow(*READERS)
@@ -137,11 +135,8 @@ def _pdf(request: SignedInRequest, build: Callable[[], Document]) -> HttpRespons
     """The download, in the language asked for; or None, after leaving a message."""
     asked = query_text(request, "language")
     language = asked if asked in dict(settings.LANGUAGES) else translation.get_language()
-    try:
-        with translation.override(language):
-            document = build()
-            name = f"{document.title} · {document.subtitle}"[:80]
-            return download(f"{name}.pdf", document_pdf(document))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return None
+    with refusal_as_message(request), translation.override(language):
+        document = build()
+        name = f"{document.title} · {document.subtitle}"[:80]
+        return download(f"{name}.pdf", document_pdf(document))
+    return None

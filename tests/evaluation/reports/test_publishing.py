@@ -8,6 +8,7 @@ from django.utils import timezone
 from evaluation.reports.models import Publication
 from evaluation.reports.publishing import (
     announce_due_publications,
+    grades_changed_by,
     publish_run,
     withdraw_publication,
 )
@@ -94,7 +95,7 @@ def test_the_run_whose_dashboard_led_to_publishing_is_offered_first(cast, client
 
 def test_a_correction_lists_whose_grade_changes_and_offers_only_that_run(cast, client_of):
     rate(cast)
-    publish(cast)
+    first = publish(cast)
     office, address = client_of(cast.office), reverse("campaign-publish", args=[cast.campaign.pk])
     run(cast)
     assert "same grade in both runs" in page(office, "campaign-publish", cast.campaign.pk)
@@ -108,3 +109,7 @@ def test_a_correction_lists_whose_grade_changes_and_offers_only_that_run(cast, c
     assert "run" in office.post(address, form).context["form"].errors
     office.post(f"{address}?run={older.pk}", form)
     assert Publication.objects.get(version=2).run == older
+    older.refresh_from_db()
+    changed = {change.teaching_id: change.after.status for change in grades_changed_by(older)}
+    assert changed[cast.teaching.pk] == "voided"
+    assert grades_changed_by(newer) == grades_changed_by(first.run) == []

@@ -5,7 +5,7 @@ from evaluation.reports.comments import bulk, moderation
 from evaluation.reports.comments.screening import screen_new_comments
 from evaluation.reports.comments.words import held_words
 from surveys.base.errors import Refused
-from surveys.base.models import AuditEvent
+from surveys.base.models import AuditEvent, Job
 from surveys.campaigns.models import Comment
 from tests.cast import work_off
 from tests.evaluation.reports.publishing_steps import page, pdf, publish, rate, result_of
@@ -87,10 +87,16 @@ def test_an_office_member_never_moderates_their_own_teaching(cast, client_of, sc
     assert client.post(decide, {"action": "release"}).status_code == 404
 
 
-def test_a_new_word_list_screens_undecided_comments_again(cast, client_of, screened):
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_a_new_word_list_screens_undecided_comments_again(
+    cast, client_of, screened, monkeypatch, jobs
+):
+    monkeypatch.setattr(bulk, "MOST_WHILE_WAITING", 4 - jobs)
     moderation.release_comment(comment("Too fast"), cast.office)
     address = reverse("held-words", args=[cast.campaign.pk])
     client_of(cast.office).post(address, {"words": "examples，fast\r\n\r\n examples"})
+    assert Job.objects.filter(kind=bulk.CHANGE_HELD_WORDS).count() == jobs
+    work_off()
     screen_new_comments()
     assert held_words() == ["examples", "fast"]
     states = [comment(start).state for start in ("Clear", "A stupid", "Too fast")]

@@ -4,7 +4,7 @@ import io
 import re
 from html import unescape
 
-from django.urls import reverse
+from django.urls import resolve, reverse
 from python_calamine import CalamineWorkbook
 
 from evaluation.reports.publishing import publish_run
@@ -73,13 +73,21 @@ def read_workbook(response):
     }
 
 
+def exported(client, route, run, query="", **form):
+    """The download, whether it comes at once or from a job."""
+    response = client.post(reverse(route, args=[run.pk]) + query, form)
+    if response.status_code != 302:
+        return response
+    work_off()
+    return client.get(reverse("job-file", kwargs=resolve(response.url).kwargs))
+
+
 def workbook(client, run, query=""):
-    return read_workbook(client.post(reverse("dashboard-workbook", args=[run.pk]) + query))
+    return read_workbook(exported(client, "dashboard-workbook", run, query))
 
 
 def summary_text(client, run, language="en"):
-    made = client.post(reverse("dashboard-summary", args=[run.pk]), {"language": language})
-    return words_in(made.getvalue())
+    return words_in(exported(client, "dashboard-summary", run, language=language).getvalue())
 
 
 def records(sheet):

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
@@ -56,7 +57,7 @@ def test_the_next_step_follows_a_whole_term(cast, client_of, django_assert_max_n
     appeal = Appeal.objects.create(result=TeachingResult.objects.first(), grounds="Wrong class")
     assert next_action(office) == "Answer the appeals"
     appeal.delete()
-    Publication.objects.update(appeals_until=timezone.now() - timedelta(minutes=1))
+    Publication.objects.update(appeals_until=F("visible_from"))
     assert next_action(office) is None
     Term.objects.create(name="2027 spring")
     assert next_action(office) == "Import the roster"
@@ -98,3 +99,11 @@ def test_an_earlier_campaign_is_offered_until_it_is_published(cast, client_of):
     assert "End of term This campaign is scored, and waits to be published." in home()
     publish_run(run, cast.office)
     assert "waits" not in home()
+
+
+def test_an_older_run_published_as_a_correction_is_the_one_that_counts(cast, client_of):
+    older = score(cast)
+    run_again(cast, publish=True)
+    date = timezone.now() + timedelta(days=3)
+    publish_run(older, cast.office, reason="The wrong run.", visible_from=date)
+    assert next_action(client_of(cast.office)) == "See the publication"
