@@ -115,6 +115,7 @@ class Migration(migrations.Migration):
                 ("visible_from", models.DateTimeField()),
                 ("appeals_until", models.DateTimeField()),
                 ("announced", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "by",
                     models.ForeignKey(
