@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from evaluation.scoring.models import Run
 from surveys.campaigns.models import Campaign
@@ -18,6 +19,7 @@ class Publication(models.Model):
     appeals_until = models.DateTimeField()
     announced = models.BooleanField(default=False)
     by = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["-pk"]
