@@ -28,7 +28,7 @@ class RelativeErrorBP(NetworkRegressor):
     _: KW_ONLY
     trainer: Trainer = "lbfgs"
     start: Literal["small", "uniform"] = "small"
-    max_iter: int = 60
+    max_iter: int = 100
     goal: float = 0.0
     rate: float = 0.01
 

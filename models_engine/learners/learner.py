@@ -2,6 +2,7 @@
 
 from dataclasses import Field, asdict, dataclass, field, fields
 from importlib import import_module
+from numbers import Integral, Real
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 import numpy as np
@@ -61,8 +62,7 @@ class Learner:
                 low, high = self.LIMITS[each.name]
                 real = each.type is float
                 require(
-                    isinstance(value, int | np.integer | (float if real else int))
-                    and low <= float(value) <= high,
+                    isinstance(value, Real if real else Integral) and low <= float(value) <= high,
                     f"{each.name} must be a {'' if real else 'whole '}number from {low} to {high}.",
                 )
 

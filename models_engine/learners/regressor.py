@@ -41,6 +41,8 @@ class NetworkRegressor(Learner):
     hidden_: int = field(init=False, repr=False)
     weights_: Array = field(init=False, repr=False)
     loss_curve_: list[float] = field(init=False, repr=False)
+    # Kish's count. The relative loss rests on the few low ratings, so it has less evidence.
+    effective_rows_: float = field(init=False, repr=False)
     # A prediction is offset + unit · output, kept within the range.
     target_offset_: float = field(init=False, repr=False)
     target_unit_: float = field(init=False, repr=False)
@@ -116,7 +118,9 @@ class NetworkRegressor(Learner):
         network = self._network(hidden)
         decay = np.zeros(network.size)
         first, second, _ = network.layers(decay)
-        first[:, :-1] = second[:] = self.decay / self.n_rows_
+        # Noise is learned in the hidden weights, which are by far the more numerous.
+        first[:, :-1] = 2 * self.decay / self.effective_rows_
+        second[:] = self.decay / 2 / self.effective_rows_
         return Objective(network, samples, decay)
 
     def _samples(self, scaled: Array, y: Array) -> Samples:
@@ -136,6 +140,7 @@ class NetworkRegressor(Learner):
         # The floor keeps a rating of 0 from taking over the loss.
         share = np.maximum(y / high, 0.1) ** -2 if self.loss == "relative" else np.ones_like(y)
         share /= share.sum()
+        self.effective_rows_ = float(1 / (share @ share))
         if self._merges_rows():
             rows, counts = distinct_rows(scaled, target)
             if len(rows) < len(y):

@@ -10,7 +10,7 @@ from .network import Network, Samples
 
 # L-BFGS and Levenberg–Marquardt stop when this many steps lower the loss by less than this share.
 PATIENCE = 10
-LEAST_GAIN = 0.02
+LEAST_GAIN = 0.01
 
 
 @dataclass(frozen=True)

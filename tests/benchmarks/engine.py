@@ -147,24 +147,26 @@ def back_propagation(data):
 
     theirs, mine = rms(errors[1] / new_y), rms(errors[3] / new_y)
     mape = np.abs(errors[3] / new_y).mean()
-    limit = ""
+    limits = ["", ""]
     if data.centre is not None:
-        limit = "".join(
-            f"; best possible for {aim}: {rms(error[None]) / theirs - 1:+.1%}, "
-            f"MAPE {np.abs(error).mean():.2%}"
-            for aim, error in zip(
-                ("RMS", "MAPE"), best_possible(new_X, new_y, data.centre), strict=True
-            )
-        )
+        for_rms, for_mape = best_possible(new_X, new_y, data.centre)
+        limits = [
+            f"; best possible {rms(for_rms[None]) / theirs - 1:+.1%}",
+            f"the best predictor for RMS has {np.abs(for_rms).mean():.2%}; "
+            f"the best for MAPE {np.abs(for_mape).mean():.2%}, "
+            f"with RMS {rms(for_mape[None]) / theirs - 1:+.1%}",
+        ]
     row(
         "Relative-error BP against scikit-learn tuned",
         data,
         f"RMS relative error {theirs:.2%}",
-        f"{mine:.2%}, MAPE {mape:.2%}, bias {errors[3].mean():+.3f}",
-        f"error {mine / theirs - 1:+.1%}{limit}",
-        "10% lower; MAPE under 10%",
-        mine <= 0.9 * theirs and mape < 0.1,
+        f"{mine:.2%}, bias {errors[3].mean():+.3f}",
+        f"error {mine / theirs - 1:+.1%}{limits[0]}",
+        "10% lower",
+        mine <= 0.9 * theirs,
     )
+    peer = f"MAPE {np.abs(errors[1] / new_y).mean():.2%}"
+    row("Relative-error BP's MAPE", data, peer, f"{mape:.2%}", limits[1], "under 10%", mape < 0.1)
 
 
 def rms(errors):

@@ -116,9 +116,8 @@ def remove_expert(expert: Expert, by: Person | None) -> None:
 
 @transaction.atomic
 def delete_panel(panel: Panel, by: Person | None) -> None:
-    list(
-        Panel.objects.select_for_update().filter(pk=panel.pk).values("pk")
-    )  # against an invitation
+    # Or an expert who is being invited just now would be deleted with it.
+    Panel.objects.select_for_update().filter(pk=panel.pk).exists()
     if panel.experts.exists():
         raise Refused(_("Only a panel with no experts can be deleted."))
     record(by, gettext_noop("Deleted an expert panel"), panel.name)

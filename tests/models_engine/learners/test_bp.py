@@ -44,6 +44,12 @@ def test_with_nothing_to_go_on_each_loss_gives_its_own_minimum(loss, y, expected
     assert RelativeErrorBP(loss=loss).fit(X, y).predict(X) == pytest.approx(expected, rel=2e-3)
 
 
+def test_the_relative_loss_counts_its_rows_by_their_weight():
+    X, y = np.arange(5)[:, None], [1, 2, 2, 2, 2]
+    assert RelativeErrorBP().fit(X, y).effective_rows_ == pytest.approx(2**2 / (1 + 4 / 16))
+    assert RelativeErrorBP(loss="absolute").fit(X, y).effective_rows_ == pytest.approx(5)
+
+
 def test_units_do_not_matter(ratings):
     X, y = ratings
     in_points = RelativeErrorBP().fit(15 * X + 30, 20 * y).predict(15 * X + 30)

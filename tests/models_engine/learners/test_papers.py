@@ -4,6 +4,8 @@ The papers omit their rows, so these are drawn from public ratings or simulated,
 and none picked.
 """
 
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -29,27 +31,37 @@ def mape(predicted, actual):
     return np.abs(predicted / actual - 1).mean()
 
 
+def median_is_under(limit, error_of, seeds=SEEDS):
+    """Once most of the seeds are under the limit, the others cannot move the median over it."""
+    needed = len(seeds) // 2 + 1
+    return len(list(islice((seed for seed in seeds if error_of(seed) < limit), needed))) == needed
+
+
 def test_paper_1_errs_by_under_a_tenth_from_25_rows(class_means):
     X, y = class_means
-    network, mean = [], []
-    for seed in SEEDS:
-        train, test = np.split(np.random.default_rng(seed).choice(len(y), 30, replace=False), [25])
+    drawn = (np.random.default_rng(seed).choice(len(y), 30, replace=False) for seed in SEEDS)
+    splits = [np.split(rows, [25]) for rows in drawn]
+
+    def error_of(seed):
+        train, test = splits[seed]
         model = RelativeErrorBP.paper1(seed=seed).fit(X[train], y[train])
-        network.append(mape(model.predict(X[test]), y[test]))
-        mean.append(mape(y[train].mean(), y[test]))
-    assert np.median(network) < min(0.1, np.median(mean))
+        return mape(model.predict(X[test]), y[test])
+
+    of_the_mean = np.median([mape(y[train].mean(), y[test]) for train, test in splits])
+    assert median_is_under(min(0.1, of_the_mean), error_of)
 
 
 def test_paper_2_relearns_a_weighted_score_from_20_rows():
     """Twelve indicators, any two of which correlate by 0.64."""
-    largest = []
-    for seed in SEEDS:
+
+    def largest_error(seed):
         rng = np.random.default_rng(seed)
         X = 70 + 8 * rng.normal(size=(25, 1)) + 6 * rng.normal(size=(25, 12))
         y = (X - X.min(axis=0)) / np.ptp(X, axis=0) @ rng.dirichlet([8] * 12)
         model = RelativeErrorBP.paper2(seed=seed).fit(X[:20], y[:20])
-        largest.append(np.abs(model.predict(X[20:]) - y[20:]).max() / np.ptp(y))
-    assert np.median(largest) < 0.2
+        return np.abs(model.predict(X[20:]) - y[20:]).max() / np.ptp(y)
+
+    assert median_is_under(0.2, largest_error)
 
 
 @pytest.mark.parametrize(
@@ -57,12 +69,12 @@ def test_paper_2_relearns_a_weighted_score_from_20_rows():
 )
 def test_paper_3_is_over_95_percent_accurate_on_held_out_rows(class_means, make, seeds):
     X, y = class_means
-    accuracies = []
-    for seed in seeds:
+
+    def error_of(seed):
         test = np.random.default_rng(seed).permutation(len(y)) % 5 == 0
-        model = make(seed=seed).fit(X[~test], y[~test])
-        accuracies.append(1 - mape(model.predict(X[test]), y[test]))
-    assert np.median(accuracies) > 0.95
+        return mape(make(seed=seed).fit(X[~test], y[~test]).predict(X[test]), y[test])
+
+    assert median_is_under(0.05, error_of, seeds)
 
 
 def draw_around_standard_samples(seed):
