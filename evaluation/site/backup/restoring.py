@@ -1,8 +1,11 @@
 """Loading a backup into an empty site, on either database: all of it or nothing."""
 
 import gzip
+import io
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from functools import partial
 from typing import IO, Any
 
 import orjson
@@ -12,6 +15,7 @@ from django.db import DataError, IntegrityError, connection, models, transaction
 
 from evaluation.site import __version__
 from evaluation.site.backup import contents
+from evaluation.site.backup.postgresql import bulk_loading
 from evaluation.site.migrating import Migrations
 from surveys.base.bulk import insert_rows
 from surveys.base.errors import Refused
@@ -31,8 +35,9 @@ def restore_backup(file: IO[bytes]) -> int:
 
     An earlier release's rows go into that release's tables, and are then migrated as in an upgrade.
     """
-    with gzip.GzipFile(mode="rb", fileobj=file) as packed:
-        lines = iter(lambda: packed.readline(LONGEST_LINE), b"")
+    # The outer reader finds the lines, far more quickly than gzip's own.
+    with io.BufferedReader(gzip.GzipFile(mode="rb", fileobj=file)) as unpacked:
+        lines = iter(partial(unpacked.readline, LONGEST_LINE), b"")
         header, migrations = _read_header(lines), Migrations()
         if header["version"] != contents.VERSION or not migrations.include(header["schema"]):
             raise Refused(
@@ -68,18 +73,14 @@ def _refuse_data(tables: Tables) -> None:
 
 
 def _load_all_or_nothing(lines: Iterator[bytes], tables: Tables) -> int:
-    names = ", ".join(map(connection.ops.quote_name, tables))
-    is_postgresql = connection.vendor == "postgresql"
+    # On SQLite the transaction is the only writer, so it needs no further lock.
+    loading = bulk_loading(tables) if connection.vendor == "postgresql" else nullcontext()
     try:
-        with transaction.atomic(), connection.cursor() as cursor:
-            if is_postgresql:  # on SQLite this transaction is the only writer
-                cursor.execute(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
+        with transaction.atomic(), loading, connection.cursor() as cursor:
             _refuse_data(tables)
             rows = _load(lines, tables)
             for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
                 cursor.execute(statement)
-            if is_postgresql:  # or the first pages are planned for empty tables
-                cursor.execute(f"ANALYZE {names}")
     except (DataError, IntegrityError) as error:
         cause = str(error).partition("\n")[0]
         raise Refused(f"Nothing was restored. The database refused a row: {cause}") from error

@@ -3,6 +3,7 @@
 import base64
 import gzip
 from collections.abc import Iterator
+from itertools import islice
 from typing import IO, Any
 
 import orjson
@@ -19,36 +20,43 @@ from surveys.base.models import StoredFile
 
 def write_backup(file: IO[bytes]) -> int:
     """Returns the number of rows."""
-    rows = 0
-    with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as packed, snapshot():
-        pending = bytearray()
-        for line in _lines():
-            rows += isinstance(line, tuple)
-            pending += orjson.dumps(line, default=_as_text, option=orjson.OPT_APPEND_NEWLINE)
-            if len(pending) > 2**20:
-                packed.write(pending)
-                pending.clear()
-        packed.write(pending + orjson.dumps({"end": True, "rows": rows}) + b"\n")
-    return rows
+    count = 0
+    with gzip.GzipFile("", "wb", compresslevel=2, fileobj=file) as packed, snapshot():
+        header = {
+            "format": contents.FORMAT,
+            "version": contents.VERSION,
+            "pingjiao": __version__,
+            "made_at": timezone.now(),
+            "schema": applied_schema(),
+        }
+        packed.write(_lines([header]))
+        for name, table in contents.tables().items():
+            packed.write(_lines([{"table": name, "columns": list(contents.columns_of(table))}]))
+            for rows in _batches(table):
+                packed.write(_lines(rows))
+                count += len(rows)
+        packed.write(_lines([{"end": True, "rows": count}]))
+    return count
 
 
-def _lines() -> Iterator[dict[str, Any] | tuple[Any, ...]]:
-    yield {
-        "format": contents.FORMAT,
-        "version": contents.VERSION,
-        "pingjiao": __version__,
-        "made_at": timezone.now(),
-        "schema": applied_schema(),
-    }
-    for name, table in contents.tables().items():
-        columns = contents.columns_of(table)
-        yield {"table": name, "columns": list(columns)}
-        # JSON stays text, which is quicker, and keeps JSON's null apart from SQL's.
-        values = [
-            Cast(column, models.TextField()) if isinstance(field, models.JSONField) else column
-            for column, field in columns.items()
-        ]
-        yield from contents.rows_of(table).values_list(*values).iterator(_rows_at_once(table))
+def _lines(items: list[Any]) -> bytearray:
+    # Not a join: each piece holds a buffer of kilobytes, and keeping them all takes thrice as long.
+    lines = bytearray()
+    for item in items:
+        lines += orjson.dumps(item, _as_text, orjson.OPT_APPEND_NEWLINE)
+    return lines
+
+
+def _batches(table: contents.Table) -> Iterator[list[Any]]:
+    # JSON stays text, which is quicker, and keeps JSON's null apart from SQL's.
+    values = [
+        Cast(column, models.TextField()) if isinstance(field, models.JSONField) else column
+        for column, field in contents.columns_of(table).items()
+    ]
+    size = _rows_at_once(table)
+    rows = contents.rows_of(table).values_list(*values).iterator(size)
+    while batch := list(islice(rows, size)):
+        yield batch
 
 
 def _rows_at_once(table: contents.Table) -> int:

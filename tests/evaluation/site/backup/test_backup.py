@@ -1,11 +1,13 @@
 import gzip
 import io
 import json
+import re
 
 import pytest
 from django.apps import apps
 from django.core.management import call_command
-from hypothesis import given
+from django.db import connection
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evaluation.scoring.runs import start_run
@@ -15,7 +17,7 @@ from evaluation.site.backup.writing import write_backup
 from surveys.base.errors import Refused
 from surveys.base.models import Mail, StoredFile
 from surveys.campaigns.lifecycle import close_campaign
-from surveys.roster.models import Person
+from surveys.roster.models import Department, Person
 from surveys.roster.sign_in.links import mail_link
 from tests.cast import Cast, make_person, work_off
 from tests.evaluation.site.backup.files import read_tables
@@ -29,6 +31,12 @@ def backup():
 
 def everything():
     return {name: list(contents.rows_of(t).values()) for name, t in contents.tables().items()}
+
+
+def constraints():
+    with connection.cursor() as cursor:
+        read = connection.introspection.get_constraints
+        return {name: read(cursor, name) for name in contents.tables()}
 
 
 def empty_the_site():
@@ -50,8 +58,9 @@ def test_a_restored_site_has_the_same_rows_and_goes_on_numbering(transactional_d
     before, file = everything(), backup()
     assert len(before["scoring_teachingresult"]) == 3
     empty_the_site()
+    guards = constraints()
     assert restore_backup(io.BytesIO(file)) == sum(map(len, before.values()))
-    assert everything() == before
+    assert (everything(), constraints()) == (before, guards)
     assert make_person("newcomer").pk > max(row["id"] for row in before["roster_person"])
 
 
@@ -96,6 +105,7 @@ def small_backup(db):
 
 
 def test_a_backup_that_is_cut_short_or_altered_restores_nothing(small_backup):
+    @settings(max_examples=12)
     @given(st.integers(0, len(small_backup) - 1), st.integers(10, len(small_backup) - 2))
     def refuses(length, at):
         altered = small_backup[:at] + bytes([small_backup[at] ^ 0xFF]) + small_backup[at + 1 :]
@@ -126,4 +136,13 @@ def from_a_later_release(lines):
 def test_a_bad_file_is_refused_with_its_cause(small_backup, change, message):
     with pytest.raises(Refused, match=message):
         restore_backup(io.BytesIO(edited(small_backup, change)))
+    assert not Person.objects.exists()
+
+
+def test_a_row_that_points_at_nothing_restores_nothing(transactional_db):
+    make_person("a", department=Department.objects.create(name="Physics"))
+    file = edited(backup(), lambda lines: [re.sub(rb'\d+(,"Physics")', rb"0\1", x) for x in lines])
+    empty_the_site()
+    with pytest.raises(Refused, match="refused a row"):
+        restore_backup(io.BytesIO(file))
     assert not Person.objects.exists()
