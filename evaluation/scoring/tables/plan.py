@@ -1,6 +1,7 @@
 """What to analyse in a table: the user's choices, and defaults for those left open."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
@@ -18,6 +19,8 @@ from surveys.indicators.ratings_file import (
 )
 
 Columns = str | Iterable[str]
+
+_SAMPLED_ROWS = 500
 
 
 class ScaleNeeded(Refused):
@@ -132,6 +135,13 @@ def _chosen_items(table: Table, items: list[str], taken: set[str]) -> list[str]:
 
 
 def _guess_scale(table: Table, columns: list[str], per_subject: bool) -> str:
+    # Measurements show in the first rows, and may all differ, which makes counting them slow.
+    with suppress(Refused):
+        if (
+            per_subject
+            and guess_scale(table.head(_SAMPLED_ROWS), columns, per_subject=True).is_measured
+        ):
+            return "measured"
     try:
         return guess_scale(table, columns, per_subject=per_subject).name
     except Refused as refusal:

@@ -1,5 +1,7 @@
 """`pingjiao analyze`: the scoring pipeline on one file, with no database."""
 
+import atexit
+import gc
 import math
 from pathlib import Path
 from typing import IO, Any
@@ -8,7 +10,6 @@ import click
 
 from evaluation.site.cli.options import answer_codes, answer_option, pair_option, print_result
 from models_engine.scales import SCALES
-from surveys.base.errors import Refused
 
 
 @click.command()
@@ -69,6 +70,7 @@ def analyze(file: IO[bytes], as_json: bool, out: Path | None, **choices: Any) ->
     """
     if out:
         _check_output(out, file)
+    _pause_garbage_collection()
     # Imported here so that --help and usage errors do not wait for NumPy.
     import orjson
 
@@ -87,13 +89,18 @@ def analyze(file: IO[bytes], as_json: bool, out: Path | None, **choices: Any) ->
         raise click.ClickException(f"{refusal} Name it with --sheet.") from None
     except DirectionNeeded as refusal:
         raise click.ClickException(f"{refusal} Use --one-is best or --one-is worst.") from None
-    except Refused as refusal:
-        raise click.ClickException(str(refusal)) from None
     except OSError as error:
         raise click.ClickException(f"{error.filename or file.name}: {error.strerror}.") from None
     print_result(orjson.dumps(data) if as_json else tables.summary_text(data))
     if out:
         click.echo(f"Wrote {out}.", err=True)
+
+
+def _pause_garbage_collection() -> None:
+    """It would walk SciPy's modules and the file's rows again and again, and find no cycles."""
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
+    atexit.register(gc.freeze)
 
 
 def _check_output(out: Path, file: IO[bytes]) -> None:

@@ -2,23 +2,25 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
+from models_engine.arrays import MAX_MAGNITUDE
 from models_engine.scales import MISSING, Scale
 from surveys.base.errors import Refused
 from surveys.base.errors import gettext as _
 from surveys.base.sheets import Problems, Table, to_number
 
-from .answers import answer_key, count_answers, is_no_answer, split_answer
+from .answers import answer_key, is_no_answer, split_answer
 from .mapping import Mapping
 
 #: A cell's number, NaN for no answer, or the reason why it has none.
 Reader = Callable[[str], float | str]
 
-_LARGEST = 1e100  # squares and sums of squares stay finite
+_ONES = str.maketrans("23456789", "1" * 8)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _SPACED = re.compile(r"[-+]?\d{1,3}([ '’]\d{3})+([.,]\d+)?")
 _WRITTEN_WITH = {
@@ -31,19 +33,31 @@ def read_measures(table: Table, mapping: Mapping, scale: Scale) -> NDArray[np.fl
     """(rows, columns of `mapping.rated`) in the scale's points, with NaN for no answer."""
     if not mapping.items:
         raise Refused(_("Choose at least one column of ratings."))
-    read = _measured(table, mapping) if scale.is_measured else _on_scale(table, mapping, scale)
+    # Each distinct text is read once, whichever columns it stands in.
+    ids = table.ids[:, [table.headers.index(column) for column in mapping.rated]]
+    used = np.flatnonzero(np.bincount(ids.ravel("K").astype(np.intp))).tolist()
+    texts = [table.texts[at] for at in used]
+    read = _measured(table, texts) if scale.is_measured else _on_scale(table, mapping, scale)
+    numbers, unread = np.full(len(table.texts), np.nan), defaultdict(list)
+    for at, found in zip(used, map(read, texts), strict=True):
+        if isinstance(found, str):
+            unread[found].append(at)
+        else:
+            numbers[at] = found
+    values = numbers[ids]
+    percentages = [at for at in used if table.texts[at].endswith(("%", "％"))]
+
     problems = Problems()
-    values = np.empty((len(table), len(mapping.rated)))
-    for position, column in enumerate(mapping.rated):
-        texts, cells = table.distinct(column)
-        found = [read(text) for text in texts]
-        if scale.is_measured:
-            found = _refuse_mixed_percentages(texts, found)
-        values[:, position] = np.array([np.nan if isinstance(v, str) else v for v in found])[cells]
-        for reason in dict.fromkeys(value for value in found if isinstance(value, str)):
-            wrong = [i for i, value in enumerate(found) if value == reason]
-            rows = table.row_numbers[np.isin(cells, wrong)]
-            problems.add(reason, rows, column=column, values=[texts[i] for i in wrong])
+    for column, cells, given in zip(mapping.rated, ids.T, values.T, strict=True):
+        faults = {reason: np.isin(cells, wrong) for reason, wrong in unread.items()}
+        if scale.is_measured and (signed := np.isin(cells, percentages)).any():
+            # Beside 85%, a 0.9 is either 90% or 0.9%.
+            said = _("Other cells in this column have a percent sign. Write them all the same way.")
+            faults[said] = ~signed & (given > 0) & (given <= 1)
+        for reason, rows in faults.items():
+            if rows.any():
+                shown = [table.texts[at] for at in np.unique(cells[rows]).tolist()]
+                problems.add(reason, table.row_numbers[rows], column=column, values=shown)
     problems.refuse_if_any()
     if np.isnan(values[:, : len(mapping.items)]).all():
         raise Refused(_("The chosen columns hold no ratings."))
@@ -81,11 +95,15 @@ def _on_scale(table: Table, mapping: Mapping, scale: Scale) -> Reader:
     return values.__getitem__
 
 
-def _measured(table: Table, mapping: Mapping) -> Reader:
-    texts = count_answers(table, mapping.rated)
-    mark = _decimal_mark([_bare(text) for text in texts])
+def _measured(table: Table, texts: list[str]) -> Reader:
+    # A million numbers come in a few hundred patterns of digits, and those show the mark.
+    patterns = set("\0".join(texts).translate(_ONES).split("\0"))
+    mark = _decimal_mark([_bare(pattern) for pattern in patterns])
+    plain = re.compile(r"-?[0-9]{1,18}" + (f"([{mark}][0-9]{{1,20}})?" if mark else ""))
 
     def read(text: str) -> float | str:
+        if plain.fullmatch(text):
+            return float(text.replace(",", "."))
         bare = _bare(text)
         if _EITHER_WAY.fullmatch(bare) and not mark:
             return _(
@@ -95,11 +113,11 @@ def _measured(table: Table, mapping: Mapping) -> Reader:
         if bare.count(",") + bare.count(".") > 1 or _EITHER_WAY.fullmatch(bare):
             fits = mark and _WRITTEN_WITH[mark].fullmatch(bare)
             bare = bare.replace("," if mark == "." else ".", "") if fits else ""
-        if (number := to_number(bare)) is not None and abs(number) < _LARGEST:
+        if (number := to_number(bare)) is not None and abs(number) < MAX_MAGNITUDE:
             return number
         return np.nan if is_no_answer(text, table) else _("This is not a number.")
 
-    return {text: read(text) for text in texts}.__getitem__
+    return read
 
 
 def _bare(text: str) -> str:
@@ -118,14 +136,3 @@ def _decimal_mark(texts: Collection[str]) -> str:
     if not marks and not any("," in text for text in texts):
         return "."
     return marks.pop() if len(marks) == 1 else ""
-
-
-def _refuse_mixed_percentages(texts: list[str], found: list[float | str]) -> list[float | str]:
-    """Beside 85%, a 0.9 is either 90% or 0.9%."""
-    if not any(text.endswith(("%", "％")) for text in texts):
-        return found
-    reason = _("Other cells in this column have a percent sign. Write them all the same way.")
-    return [
-        reason if isinstance(v, float) and 0 < v <= 1 and not text.endswith(("%", "％")) else v
-        for text, v in zip(texts, found, strict=True)
-    ]

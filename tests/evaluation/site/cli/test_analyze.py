@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from evaluation.site.cli.analyze import analyze
+from evaluation.site.cli import main
 
 BALLOTS = "Teacher,Class,Q1,Q2\n" + "=1+1,A,5,4\n" * 5 + "Bo,B,3,2\n" * 6 + "Cy,C,1,1\n" * 2
 TABLE = "Name,Time,Errors,Marks\nAnn,10,0,100\nBo,20,5,50\nCy,30,10,0\n"
@@ -19,7 +19,7 @@ def run(tmp_path):
     def invoke(text, *arguments):
         path = tmp_path / "ratings.csv"
         path.write_text(text, encoding="utf-8")
-        return CliRunner().invoke(analyze, [str(path), *arguments], catch_exceptions=False)
+        return CliRunner().invoke(main, ["analyze", str(path), *arguments], catch_exceptions=False)
 
     return invoke
 
@@ -27,7 +27,7 @@ def run(tmp_path):
 def test_real_ballots_score_as_a_separate_calculation_in_pandas(shared_data):
     path = shared_data / "turkiye.csv"
     options = ["--items", "Q*", "--group", "instr,class", "--scale", "five-grade", "--json"]
-    data = json.loads(CliRunner().invoke(analyze, [str(path), *options]).stdout)
+    data = json.loads(CliRunner().invoke(main, ["analyze", str(path), *options]).stdout)
 
     teachings = pd.read_csv(path).groupby(["instr", "class"])
     means = teachings[[f"Q{n}" for n in range(1, 29)]].mean()
