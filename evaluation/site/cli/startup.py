@@ -1,5 +1,6 @@
 """What a command does before it touches the database."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,13 +46,16 @@ def set_up_site(*, migrate: bool | None = None, demo: bool = False) -> None:
     """Load Django and check the database. Unless told, only the embedded default's is migrated."""
     if apps.ready:
         return
-    set_up_django(demo=demo)
+    gc.disable()  # collecting among the new classes would take a third of a migration's time
     try:
+        set_up_django(demo=demo)
         refuse_superuser()
         check_tables(migrate=is_embedded() if migrate is None else migrate)
     except DatabaseError as error:
         where = f"The database {database_file()}" if is_embedded() else "The database"
         raise Refused(f"{where} cannot be used: {str(error).strip()}") from error
+    finally:
+        gc.enable()
 
 
 def check_tables(*, migrate: bool) -> None:

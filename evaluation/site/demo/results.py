@@ -48,14 +48,14 @@ class Office:
         Policy.objects.update(created_at=long_ago)
         CampaignPolicy.objects.update(at=long_ago)
 
-    def run(self, campaign: Campaign) -> Run:
-        run = start_run(campaign, self.clerk)
+    def run(self, campaign: Campaign, reuses: Run | None = None) -> Run:
+        run = start_run(campaign, self.clerk, reuses=reuses)
         assert run.job_id
         work_on(run.job_id)
         return Run.objects.get(pk=run.pk)
 
-    def publish(self, campaign: Campaign, reason: str = "") -> Run:
-        run = self.run(campaign)
+    def publish(self, campaign: Campaign, reason: str = "", reuses: Run | None = None) -> Run:
+        run = self.run(campaign, reuses)
         screen_comments(campaign)
         release_clear_comments(campaign, self.clerk)
         publish_run(run, self.clerk, reason=reason)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import cycle
 
 import numpy as np
+from django.db import transaction
 
 from evaluation.site.demo import words
 from surveys.base.bulk import insert_rows
@@ -24,6 +25,7 @@ class Size:
 
 
 class University:
+    @transaction.atomic
     def __init__(self, size: Size, language: str, seed: int = 0) -> None:
         self.size, self.language = size, language
         self.random = np.random.default_rng(seed)
@@ -66,6 +68,7 @@ class University:
         people = Person.objects.filter(**{f"is_{role}": True}).order_by("pk")
         return list(people.values_list("pk", flat=True))
 
+    @transaction.atomic
     def add_term(self, name: str) -> Term:
         term = Term.objects.create(name=name)
         sections = Section.objects.bulk_create(
