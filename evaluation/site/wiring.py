@@ -15,6 +15,7 @@ JOB_HANDLERS = {
     "export-completion": "surveys.campaigns.completion.export_in_job",
     "refresh-invitations": "surveys.campaigns.refreshing.refresh_invitations",
     "export-results": "evaluation.reports.dashboards.exporting.export_in_job",
+    "export-comparison": "evaluation.reports.runs.exporting.export_in_job",
     "import-ratings": "surveys.campaigns.ratings.jobs.import_in_job",
     "analyse-table": "evaluation.scoring.studies.execution.analyse_in_job",
     "release-comments": "evaluation.reports.comments.bulk.release_in_job",
