@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import BooleanField, Case, Count, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import BooleanField, Case, Exists, OuterRef, QuerySet, When
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -42,24 +42,25 @@ class Completion:
         self._people = Person.objects.all() if viewer.is_office else Person.objects.none()
 
     def students(self, finished: bool | None = None) -> QuerySet[Person]:
-        """All of them, or those known to have finished or not: one pass over the invitations."""
-        invited = self._invitations.values("student")
+        """All of them, or those known to have finished or not."""
         if finished is None:
+            invited = self._invitations.values("student")
             return self._people.filter(pk__in=invited.union(self._own, all=True))
-        is_open = Q(state=Invitation.State.OPEN)
         others = self._people.exclude(pk__in=self._own)
-        if not finished:
-            return others.filter(pk__in=invited.filter(is_open))
-        counted = invited.annotate(left=Count("pk", filter=is_open))
-        return others.filter(pk__in=counted.filter(left=0).values("student"))
+        if finished:
+            invitations = self._invitations.filter(student=OuterRef("pk"))
+            return others.filter(~self._has_any_left(), Exists(invitations))
+        return others.filter(self._has_any_left())
+
+    def _has_any_left(self) -> Exists:
+        return Exists(self._invitations.filter(student=OuterRef("pk"), state=Invitation.State.OPEN))
 
     def with_status(self, students: QuerySet[Person]) -> QuerySet[Any]:
         """Each with `finished`: True, False, or None where it is hidden."""
-        left = self._invitations.filter(student=OuterRef("pk"), state=Invitation.State.OPEN)
         return students.annotate(
             finished=Case(
                 When(pk__in=self._own, then=None),
-                When(Exists(left), then=False),
+                When(self._has_any_left(), then=False),
                 default=True,
                 output_field=BooleanField(null=True),
             )

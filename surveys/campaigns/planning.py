@@ -152,7 +152,7 @@ def set_window(
     lock_unless_closed(campaign)
     check_dates(opens_at, closes_at)
     ids = {section.pk for section in sections}
-    if not ids or rated_sections(campaign.term_id).filter(pk__in=ids).count() != len(ids):
+    if not ids or not ids.issubset(rated_sections(campaign.term_id).values_list("pk", flat=True)):
         raise Refused(_("Choose one or more of the sections that are rated in this term."))
     campaign.windows.filter(section__in=ids).delete()
     stored = connection.ops.adapt_datetimefield_value
@@ -161,7 +161,9 @@ def set_window(
         ["campaign_id", "opens_at", "closes_at", "section_id"],
         product([campaign.pk], [stored(opens_at)], [stored(closes_at)], ids),
     )
-    campaign.boxes.filter(teaching__section__in=ids).update(opens_at=opens_at, closes_at=closes_at)
+    dates = {"opens_at": opens_at, "closes_at": closes_at}
+    dated = campaign.windows.filter(**dates).values("section")
+    campaign.boxes.filter(teaching__section__in=dated).update(**dates)
     record(by, gettext_noop("Gave sections their own dates"), campaign.name)
 
 

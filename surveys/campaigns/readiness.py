@@ -14,12 +14,7 @@ from surveys.base.prose import paragraph
 from surveys.campaigns.dates import last_deadline
 from surveys.campaigns.findings import Finding
 from surveys.campaigns.models import Campaign, RaterGroup
-from surveys.campaigns.roster_readiness import (
-    check_people,
-    check_roster,
-    check_sections,
-    check_sign_offs,
-)
+from surveys.campaigns.roster_readiness import check_roster, roster_warnings
 from surveys.campaigns.windows import is_over
 from surveys.indicators.models import Questionnaire
 from surveys.indicators.questionnaires import latest_questionnaires
@@ -27,8 +22,7 @@ from surveys.indicators.questionnaires import latest_questionnaires
 
 def check_readiness(campaign: Campaign) -> list[Finding]:
     """Blockers first, then warnings."""
-    advice = [check_sections, check_people, check_sign_offs, _check_mail]
-    findings = _essentials(campaign) + [found for check in advice for found in check(campaign)]
+    findings = [*_essentials(campaign), *roster_warnings(campaign), *_check_mail(campaign)]
     return sorted(findings, key=lambda finding: not finding.blocks)
 
 

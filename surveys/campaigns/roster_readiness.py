@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -31,26 +30,53 @@ def check_roster(campaign: Campaign) -> Iterator[Finding]:
         yield Finding(message, True, reverse("roster-import"))
 
 
-def check_sections(campaign: Campaign) -> Iterator[Finding]:
-    term = campaign.term_id
-    taught = set(rated_teachings(term).values_list("section", flat=True))
-    sizes = _class_sizes(term)
-    if taught.isdisjoint(sizes):  # `check_roster` has said so
-        return
-    untaught = Section.objects.filter(term=term, left_out=False, merged_into=None, teachings=None)
-    if ids := list(untaught.values_list("pk", flat=True)):
+def roster_warnings(campaign: Campaign) -> Iterator[Finding]:
+    sections = Section.objects.filter(term=campaign.term_id, left_out=False)
+    enrolments = Enrolment.objects.filter(among("section", sections))
+    taught, untaught, hosts = {}, [], {}
+    for section, host, department, is_left_out in sections.values_list(
+        "pk", "merged_into", "department", "teachings__left_out"
+    ):
+        if host:
+            hosts |= {section: host, host: host}
+        elif is_left_out is None:
+            untaught.append(section)
+        elif not is_left_out:
+            taught[section] = department
+    sizes = _class_sizes(enrolments, hosts)
+    if not taught.keys().isdisjoint(sizes):  # otherwise `check_roster` has said it all
+        yield from _check_sections(campaign, {pk: sizes[pk] for pk in taught}, untaught)
+    yield from _check_people(campaign, enrolments)
+    yield from _check_sign_offs(campaign, set(taught.values()))
+
+
+def _class_sizes(enrolments: QuerySet[Enrolment], hosts: dict[int, int]) -> Counter[int]:
+    """Active students by section. `hosts` gives the main section of each that is in a merger."""
+    sizes = Counter(dict(enrolments.values_list("section").annotate(n=Count("*"))))
+    # Few students are inactive, so taking them away is quicker than looking up every student.
+    sizes -= Counter(enrolments.filter(student__is_active=False).values_list("section", flat=True))
+    # Only merged sections can list a student twice, and counting distinct students is slow.
+    merged = enrolments.filter(section__in=hosts, student__is_active=True)
+    pairs = {(hosts[pk], student) for pk, student in merged.values_list("section", "student")}
+    return Counter({**sizes, **Counter(host for host, _student in pairs)})
+
+
+def _check_sections(
+    campaign: Campaign, sizes: dict[int, int], untaught: list[int]
+) -> Iterator[Finding]:
+    if ids := sorted(untaught):
         message = ngettext(
             "%(count)s section has no teacher, so it will not be rated.",
             "%(count)s sections have no teacher, so they will not be rated.",
             len(ids),
         )
         yield _about_sections(campaign, message, ids)
-    if ids := sorted(taught - sizes.keys()):
+    if ids := sorted(pk for pk, size in sizes.items() if not size):
         message = ngettext(
             "%(count)s section has no students.", "%(count)s sections have no students.", len(ids)
         )
         yield _about_sections(campaign, message, ids)
-    if ids := sorted(pk for pk in taught if 0 < sizes.get(pk, 0) < campaign.threshold):
+    if ids := sorted(pk for pk, size in sizes.items() if 0 < size < campaign.threshold):
         message = ngettext(
             "%(count)s section has fewer than %(threshold)s students, so its results will be "
             "withheld. You can merge it with another or leave it out.",
@@ -59,27 +85,6 @@ def check_sections(campaign: Campaign) -> Iterator[Finding]:
             len(ids),
         )
         yield _about_sections(campaign, message, ids)
-
-
-def _enrolments(term_id: int) -> QuerySet[Enrolment]:
-    sections = Section.objects.filter(term=term_id, left_out=False)
-    return Enrolment.objects.filter(among("section", sections))
-
-
-def _class_sizes(term_id: int) -> dict[int, int]:
-    enrolments = _enrolments(term_id)
-    sizes = Counter(dict(enrolments.values_list("section").annotate(n=Count("*"))))
-    # Few students are inactive, so taking them away is quicker than looking up every student.
-    sizes -= Counter(enrolments.filter(student__is_active=False).values_list("section", flat=True))
-    # Only merged sections can list a student twice, and counting distinct students is slow.
-    hosts = Section.objects.filter(term=term_id, merged__isnull=False)
-    if not hosts.exists():
-        return sizes
-    merged = Section.objects.filter(Q(pk__in=hosts) | Q(term=term_id, merged_into__isnull=False))
-    by_host = enrolments.filter(section__in=merged, student__is_active=True).values_list(
-        Coalesce("section__merged_into", "section")
-    )
-    return {**sizes, **dict(by_host.annotate(Count("student", distinct=True)))}
 
 
 def _about_sections(campaign: Campaign, message: str, ids: Sequence[int]) -> Finding:
@@ -91,12 +96,12 @@ def _about_sections(campaign: Campaign, message: str, ids: Sequence[int]) -> Fin
     )
 
 
-def check_people(campaign: Campaign) -> Iterator[Finding]:
+def _check_people(campaign: Campaign, enrolments: QuerySet[Enrolment]) -> Iterator[Finding]:
     people = without_way_in(Person.objects.filter(is_active=True))
     observers = people.filter(pk__in=campaign.assignments.values("rater"))
     # Two plain reads: asked to join them, PostgreSQL looks up each person's past terms as well.
     if students := set(people.values_list("pk", flat=True)):
-        students &= set(_enrolments(campaign.term_id).values_list("student", flat=True).distinct())
+        students &= set(enrolments.values_list("student", flat=True).distinct())
     if count := len(students):
         message = ngettext(
             "%(count)s student has no way to sign in. You can print a sign-in code.",
@@ -119,10 +124,8 @@ def _about_people(message: str, people: Sequence[Person]) -> Finding:
     return Finding(message, url=reverse("codes"), examples=examples)
 
 
-def check_sign_offs(campaign: Campaign) -> Iterator[Finding]:
-    waiting = Department.objects.filter(
-        pk__in=rated_teachings(campaign.term_id).values("section__department")
-    ).exclude(sign_offs__term=campaign.term_id)
+def _check_sign_offs(campaign: Campaign, rated: set[int]) -> Iterator[Finding]:
+    waiting = Department.objects.filter(pk__in=rated).exclude(sign_offs__term=campaign.term_id)
     if departments := list(waiting):
         message = ngettext(
             "%(count)s department has not signed off its list.",

@@ -3,11 +3,17 @@ const form = document.querySelector("form[data-keep]");
 const trouble = document.getElementById("trouble");
 const working = document.getElementById("working");
 let unsaved = false;
-let outdated = false; // a choice was changed after the request that is under way was sent
+let outdated = false; // a choice has changed since the request that is under way was sent
 
 function report(failed) {
   trouble.hidden = !failed;
   if (failed) trouble.scrollIntoView({ block: "center" });
+}
+
+function isWorthSending({ type, target }) {
+  if (type !== "change") return true;
+  if (form.querySelector("[type=file]")?.files.length === 0) return false;
+  return target.matches("#file, #sheet") || !document.getElementById("large-file");
 }
 
 form.addEventListener("input", () => { unsaved = true; });
@@ -15,13 +21,10 @@ window.addEventListener("beforeunload", (event) => {
   if (unsaved && form.dataset.keep === "warn") event.preventDefault();
 });
 
-form.addEventListener("change", ({ target }) => {
-  outdated ||= target.matches("[hx-sync*=queue] #steps *");
-}, { capture: true });
-
 form.addEventListener("htmx:confirm", (event) => {
-  const hasNoFile = form.querySelector("[type=file]")?.files.length === 0;
-  if (hasNoFile && event.detail.triggeringEvent.type === "change") event.preventDefault();
+  const cause = event.detail.triggeringEvent;
+  if (!isWorthSending(cause)) event.preventDefault();
+  else outdated ||= cause.target.matches("[hx-sync*=queue] #steps *");
 });
 form.addEventListener("htmx:configRequest", ({ detail }) => {
   // Signing in again, in another tab, changes the token.
@@ -41,7 +44,7 @@ form.addEventListener("htmx:beforeOnLoad", (event) => {
   if (failed) event.preventDefault();
   report(failed);
 });
-// A large file takes seconds to read. Its reply would undo the change, whose own request is next.
+// An outdated reply would undo the change, whose own request is next.
 form.addEventListener("htmx:beforeSwap", (event) => {
   if (outdated) event.preventDefault();
 });

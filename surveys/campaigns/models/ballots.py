@@ -50,11 +50,16 @@ class Invitation(models.Model):
         DECLINED = "declined", _("Did not teach me")
 
     box = models.ForeignKey(BallotBox, models.PROTECT, related_name="invitations", db_index=False)
-    student = models.ForeignKey(Person, models.PROTECT, related_name="invitations")
+    student = models.ForeignKey(Person, models.PROTECT, related_name="invitations", db_index=False)
     state = models.CharField(max_length=8, choices=State, default=State.OPEN)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["box", "student"], name="one_invitation")]
+        # With these, what a student has left and who declined are found without past terms' rows.
+        indexes = [
+            models.Index(fields=["student", "state", "box"], name="student_invitations"),
+            models.Index(fields=["box"], condition=Q(state="declined"), name="declined"),
+        ]
 
 
 class Withdrawal(models.Model):

@@ -65,7 +65,7 @@ def add_windows(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     if form.is_valid():
         sections = found if "all" in request.POST else found.filter(pk__in=chosen)
         with refusal_on(form):
-            set_window(campaign, sections, by=request.user, **form.cleaned_data)
+            set_window(campaign, sections.only("pk"), by=request.user, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("campaign-windows", campaign.pk)
     columns = {"course": "course_name", "department": "department__name", "type": "course_type"}

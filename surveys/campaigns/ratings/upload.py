@@ -10,6 +10,8 @@ from surveys.base.errors import Refused
 from surveys.base.sheets import UPLOAD_LIMITS, Problem, ProblemsFound, Table, read_tables
 from surveys.indicators.ratings_file import known_headers
 
+MOST_QUICK_CELLS = 300_000  # about a third of a second's reading
+
 
 @dataclass(frozen=True, repr=False)
 class Upload:
@@ -17,6 +19,11 @@ class Upload:
     sheets: list[str]
     stamp: str  # of the headers; the form sends it back as `columns`
     is_mapped: bool  # whether the posted choices are about these very columns
+
+    @property
+    def is_large(self) -> bool:
+        """Too slow to send and read again after every single choice."""
+        return self.table.ids.size > MOST_QUICK_CELLS
 
 
 def read_upload(request: HttpRequest) -> Upload:

@@ -78,6 +78,8 @@ def test_a_group_with_no_questionnaire_cannot_be_added_after_opening(cast):
 def test_a_named_rating_is_given_once_and_only_its_rater_sees_it(cast, client_of):
     form, observer = observed(cast), client_of(cast.observer)
     assert form in observer.get(reverse("my-assignments")).text
+    found = [form in observer.get("/observe/", {"q": word}).text for word in ("ma101", "ar101")]
+    assert found == [True, False]
     assert "not anonymous" in observer.get(form).text
     incomplete = observer.post(form, ANSWERS | {"q2": ""})
     assert (incomplete.status_code, incomplete.text.count(" checked")) == (422, 4)
@@ -113,10 +115,13 @@ def test_b3_a_named_raters_answers_outlive_the_sign_in(cast):
 
 
 def test_a_withdrawn_assignment_cannot_be_rated(cast, client_of):
-    form = observed(cast)
+    form, observer = observed(cast), client_of(cast.observer)
+    filled = fields_of(observer.get(form)) | ANSWERS
     ids = [cast.campaign.pk, Assignment.objects.get().pk]
     client_of(cast.office).post(reverse("campaign-unassign", args=ids))
-    assert client_of(cast.observer).post(form, ANSWERS).status_code == 404
+    assert observer.get(form).status_code == 404
+    assert "not on your list" in observer.post(form, filled, follow=True).text
+    assert not Assignment.objects.exists()
 
 
 def test_a_teacher_rates_only_their_own_teaching(cast, client_of):

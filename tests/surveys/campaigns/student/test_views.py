@@ -109,6 +109,16 @@ def test_the_form_and_a_submission_keep_to_their_query_budgets(
         assert client.post(address, ANSWERS).status_code == 302
 
 
+def test_did_not_teach_me_after_rating_does_not_claim_to_take_the_ballot_back(
+    cast, address, client_of
+):
+    client = client_of(cast.student)
+    client.post(address, ANSWERS | {"q0": "05.0"})  # as a browser may post a typed number
+    page = client.post(f"{address}decline/", follow=True).text
+    assert ("already answered" in page, "Noted" in page) == (True, False)
+    assert (bytes(cast.box().answers)[0], cast.box().invited) == (4, 6)
+
+
 def test_did_not_teach_me_can_be_undone(cast, address, client_of):
     client = client_of(cast.student)
     assert "Did not teach me" in client.post(f"{address}decline/", follow=True).text

@@ -57,8 +57,16 @@ def test_a_file_chosen_once_serves_every_step(office):
     page.goto("/campaigns/import/")
     page.fill("#id_term", "Autumn")
     page.set_input_files("#file", csv("teacher,section,Q1,Q2\nAda,A,1,5\nAda,A,1,2"))
+    slow = []
+    page.locator("#one_is").wait_for()
+    page.route("**/import/", lambda route: slow.append(route), times=1)
     page.select_option("#one_is", "best")
+    page.select_option("#column3", "overall")  # while the reply to the first change is awaited
+    while not slow:
+        page.wait_for_timeout(10)
+    slow[0].continue_()
     expect(page.locator("#answer1")).to_have_text("1")
+    expect(page.locator("#column3")).to_have_value("overall")
     page.click("#import")
     page.wait_for_url("**/jobs/*/")
     work_off()
