@@ -1,9 +1,12 @@
 """Whose grade differs between two runs of one campaign."""
 
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from evaluation.scoring.models import Run, TeachingResult
+from evaluation.scoring.models import Analysis, Run, TeachingResult
 from models_engine.scales import Wording
+from surveys.roster.models import Person
 
 
 class Standing(NamedTuple):
@@ -15,6 +18,7 @@ class Standing(NamedTuple):
 
 class GradeChange(NamedTuple):
     teaching_id: int
+    result_id: int  # in the later run
     before: Standing
     after: Standing
 
@@ -25,23 +29,33 @@ class GradeChange(NamedTuple):
             return "other"
         return "up" if self.after.grade < self.before.grade else "down"
 
+    @property
+    def distance(self) -> float:
+        """How far the score moves; 0 if one of the runs gives none."""
+        before, after = self.before.score, self.after.score
+        return 0 if before is None or after is None else abs(after - before)
+
 
 def grade_changes(before: Run, after: Run) -> list[GradeChange]:
-    """The teachings in both runs whose grade or status differs, in the order of their ids."""
-    old, new = _standings(before), _standings(after)
-    return [
-        GradeChange(pk, old[pk], new[pk])
-        for pk in sorted(old.keys() & new.keys())
-        if (old[pk].status, old[pk].grade) != (new[pk].status, new[pk].grade)
-    ]
+    """The teachings in both runs whose grade or status differs, by the teacher's name."""
+    analyses = list(Analysis.objects.filter(run__in=[before, after]).only("run", "grades"))
+    names = {(a.pk, n): a.grade_name(n) for a in analyses for n in range(len(a.grades))}
 
+    def rows(run: Run, *more: str) -> Iterable[Any]:
+        results = TeachingResult.objects.filter(
+            analysis__in=[analysis for analysis in analyses if analysis.run_id == run.pk]
+        )
+        return results.values_list("status", "grade", "score", "analysis", "teaching", *more)
 
-def _standings(run: Run) -> dict[int, Standing]:
-    standings = {}
-    for analysis in run.analyses.all():
-        names = {grade: analysis.grade_name(grade) for grade in range(len(analysis.grades))}
-        rows = TeachingResult.objects.filter(analysis=analysis)
-        for pk, status, score, grade in rows.values_list("teaching", "status", "score", "grade"):
-            name = None if grade is None else names[grade]
-            standings[pk] = Standing(status, score, grade, name)
-    return standings
+    def standing(status: str, grade: Any, score: float | None, analysis: int) -> Standing:
+        return Standing(status, score, grade, names.get((analysis, grade)))
+
+    # Two plain scans are quicker than a join, whose plan is poor on a run that has just ended.
+    earlier, by_teacher = {row[4]: row for row in rows(before)}, defaultdict(list)
+    for new in rows(after, "pk", "teacher"):
+        teaching, result, teacher = new[4:]
+        if (old := earlier.get(teaching)) and old[:2] != new[:2]:
+            change = GradeChange(teaching, result, standing(*old[:4]), standing(*new[:4]))
+            by_teacher[teacher].append(change)
+    teachers = Person.objects.filter(pk__in=by_teacher).order_by("name", "pk")
+    return [c for pk in teachers.values_list("pk", flat=True) for c in sorted(by_teacher[pk])]

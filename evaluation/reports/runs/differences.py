@@ -1,6 +1,6 @@
 """Two runs side by side: their settings, weights, errors and scores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from evaluation.reports.dashboards.teachings import RENAMED, teacher_label
 from evaluation.reports.names import indicator_names
 from evaluation.reports.runs.networks import MODELS
 from evaluation.scoring import wording
-from evaluation.scoring.grade_changes import Standing, grade_changes
+from evaluation.scoring.grade_changes import GradeChange, Standing, grade_changes
 from evaluation.scoring.models import Analysis, Run, TeachingResult
 from surveys.base.prose import listed
 from surveys.base.sheets import Column
@@ -115,9 +115,13 @@ def _worded(key: str, value: Any) -> str:
 
 
 def changed_grades(first: Run, second: Run) -> Table:
-    changes = {change.teaching_id: change for change in grade_changes(first, second)}
-    results = TeachingResult.objects.filter(analysis__run=second).order_by("teacher__name", "pk")
+    return change_table(grade_changes(first, second))
+
+
+def change_table(changes: Sequence[GradeChange]) -> Table:
     teacher = ("teacher__name", "teacher__number", "teacher__is_erased")
+    results = TeachingResult.objects.filter(pk__in=[change.result_id for change in changes])
+    found = {row["pk"]: row for row in results.values("pk", *teacher, **RENAMED)}
     columns = [
         *map(Column, (_("Teacher"), _("Course"), _("Section"))),
         Column(_("First score"), "0.00"),
@@ -125,18 +129,18 @@ def changed_grades(first: Run, second: Run) -> Table:
         Column(_("Second score"), "0.00"),
         Column(_("Second grade")),
     ]
-    rows = [
-        [
+
+    def cells(change: GradeChange) -> list[Any]:
+        row = found[change.result_id]
+        return [
             teacher_label(*(row[field] for field in teacher))[0],
-            Link(row["course"], reverse("report", args=[row["pk"]])),
+            Link(row["course"], reverse("report", args=[change.result_id])),
             row["section"],
             *_standing(change.before),
             *_standing(change.after),
         ]
-        for row in (results.values("pk", "teaching", *teacher, **RENAMED) if changes else ())
-        if (change := changes.get(row["teaching"]))
-    ]
-    return Table(_("Whose grade changes"), columns, rows)
+
+    return Table(_("Whose grade changes"), columns, list(map(cells, changes)))
 
 
 def _standing(standing: Standing) -> tuple[float | None, str]:

@@ -1,24 +1,19 @@
 """The office's pages on a run's models."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.http import Http404, HttpResponse
-from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, render
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from evaluation.reports.charts.figures import add_section_charts, tables_of
+from evaluation.reports.charts.figures import add_section_charts
 from evaluation.reports.dashboards.scope import dashboard_runs, scope_for
 from evaluation.reports.dashboards.views import render_scope
-from evaluation.reports.runs.differences import changed_grades, compare_runs
+from evaluation.reports.runs.differences import change_table, compare_runs
+from evaluation.reports.runs.exporting import start_comparison_export
 from evaluation.reports.runs.sections import model_sections
-from surveys.base.audit import record
-from surveys.base.files import download
+from evaluation.scoring.grade_changes import grade_changes
 from surveys.base.paging import page_of, query_id
-from surveys.base.sheets import write_workbook
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role
 
@@ -48,22 +43,14 @@ def comparison(request: SignedInRequest) -> HttpResponse:
         add_section_charts(request, sections)
         context |= {"first": first, "second": second, "sections": sections}
         if first.campaign == second.campaign:
-            changes = changed_grades(first, second)
-            page = page_of(request, changes.rows)
-            context |= {"page": page, "changes": replace(changes, rows=list(page))}
+            page = page_of(request, grade_changes(first, second))
+            context |= {"page": page, "changes": change_table(list(page))}
     return render(request, "office/runs/compare.html", context)
 
 
 @allow(Role.OFFICE)
 @require_POST
-def comparison_workbook(
-    request: SignedInRequest, first_id: int, second_id: int
-) -> HttpResponseBase:
+def comparison_workbook(request: SignedInRequest, first_id: int, second_id: int) -> HttpResponse:
     runs = dashboard_runs(request.user)
     first, second = get_object_or_404(runs, pk=first_id), get_object_or_404(runs, pk=second_id)
-    sheets = [changed_grades(first, second).sheet()]
-    for number, section in enumerate(compare_runs(first, second), start=1):
-        sheets += [table.sheet(f"{number} ") for table in tables_of([section])]
-    subject = " – ".join(f"{run.campaign.name} #{run.number}" for run in (first, second))
-    record(request.user, gettext_noop("Exported a comparison of runs"), subject)
-    return download(_("Comparison of runs") + ".xlsx", write_workbook(sheets))
+    return redirect("job", start_comparison_export(first, second, request.user).pk)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.scoring.describing import Lines, describe_policy, describe_specifics, policy_title
 from evaluation.scoring.grade_changes import GradeChange, grade_changes
-from evaluation.scoring.models import Analysis, Run, TeachingResult
+from evaluation.scoring.models import Analysis, DepartmentResult, Run
 from evaluation.scoring.pages.policy_forms import policy_field
 from evaluation.scoring.runs import start_trial
 from evaluation.scoring.wording import model_names, setting_names
@@ -61,7 +61,7 @@ def trial_page(request: SignedInRequest, run_id: int) -> HttpResponse:
     teachings = Teaching.objects.select_related("teacher", "section__department").in_bulk(
         [change.teaching_id for change in page]
     )
-    scored = TeachingResult.objects.filter(analysis__run=trial.baseline, status="scored")
+    totals = DepartmentResult.objects.filter(analysis__run=trial.baseline, department=None)
     analyses = list(trial.analyses.select_related("questionnaire"))
     context = {
         "campaign": trial.campaign,
@@ -69,7 +69,7 @@ def trial_page(request: SignedInRequest, run_id: int) -> HttpResponse:
         "titles": [policy_title(run.policy) for run in (trial.baseline, trial)],
         "differences": _differences(trial.baseline, trial, analyses),
         "fell_back": [a.questionnaire for a in analyses if a.official != a.rules["official"]],
-        "scored": scored.count(),
+        "scored": sum(totals.values_list("teachings", flat=True)),
         "counts": Counter(change.direction for change in changes),
         "changed": len(changes),
         "directions": {
@@ -87,20 +87,20 @@ def trial_page(request: SignedInRequest, run_id: int) -> HttpResponse:
 def _filtered(
     request: SignedInRequest, trial: Run, changes: list[GradeChange]
 ) -> list[GradeChange]:
+    if text := query_text(request):
+        matching = Teaching.objects.filter(
+            Q(teacher__name__icontains=text)
+            | Q(section__course_name__icontains=text)
+            | Q(section__department__name__icontains=text),
+            section__term=trial.campaign.term_id,
+        )
+        found = set(matching.values_list("pk", flat=True))
+        changes = [change for change in changes if change.teaching_id in found]
     if direction := query_text(request, "direction"):
         changes = [change for change in changes if change.direction == direction]
-    boxes = trial.campaign.boxes.order_by("teaching__teacher__name", "teaching_id")
-    if text := query_text(request):
-        boxes = boxes.filter(
-            Q(teaching__teacher__name__icontains=text)
-            | Q(teaching__section__course_name__icontains=text)
-            | Q(teaching__section__department__name__icontains=text)
-        )
-    changed = {change.teaching_id: change for change in changes}
-    found = [changed[pk] for pk in boxes.values_list("teaching", flat=True) if pk in changed]
     if query_text(request, "sort") == "change":
-        found.sort(key=lambda c: -abs((c.after.score or 0) - (c.before.score or 0)))
-    return found
+        return sorted(changes, key=lambda change: -change.distance)
+    return changes
 
 
 def _differences(baseline: Run, trial: Run, analyses: list[Analysis]) -> list[tuple[str, str, str]]:

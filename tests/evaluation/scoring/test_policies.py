@@ -186,6 +186,24 @@ def test_a_trial_shows_whose_grade_would_change_and_keeps_no_detail(cast):
         start_trial(trial, cast.office, None)
 
 
+def test_losing_a_grade_or_a_result_is_a_change_and_a_new_score_alone_is_not(cast):
+    sparse, small, steady = cast.teaching, cast.colleague_teaching, cast.outsider_teaching
+    close_with(cast, {sparse: MIXED * 2, small: MIXED, steady: [[3] * 5] * 11 + [[2] * 5]})
+    cast.campaign.boxes.filter(teaching=sparse).update(invited=99)
+    run = run_of(cast)
+    strict = create_policy(
+        "Strict", {"threshold": 7, "low_response": "ungraded", "trim": 0.1}, None
+    )
+    trial = finish(start_trial(run, cast.office, strict))
+    changes = {change.teaching_id: change for change in grade_changes(run, trial)}
+    assert {pk: (c.direction, c.after.status, c.result_id) for pk, c in changes.items()} == {
+        sparse.pk: ("other", "scored", result(trial, sparse).pk),
+        small.pk: ("other", "withheld", result(trial, small).pk),
+    }
+    assert (changes[small.pk].distance, grade_changes(run, run)) == (0, [])
+    assert result(trial, steady).score != result(run, steady).score
+
+
 def test_a_trial_of_a_network_gives_the_scores_that_the_run_showed_beside(cast):
     close_with(cast, {cast.teaching: MIXED * 2, cast.colleague_teaching: MIXED[1:] * 2})
     run = run_of(cast, ModelSettings(seed=3))

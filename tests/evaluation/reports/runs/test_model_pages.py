@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from evaluation.reports.charts.drawing import draw
 from evaluation.reports.charts.figures import tables_of
@@ -11,6 +11,7 @@ from evaluation.scoring.campaign_policy import choose_policy
 from evaluation.scoring.policies import create_policy
 from models_engine import Indicator, Rules, Study, score_study
 from models_engine.scales import FIVE_GRADE, MEASURED
+from tests.cast import work_off
 from tests.evaluation.reports.dashboards.scored import (
     get,
     read_workbook,
@@ -98,6 +99,8 @@ def test_a_comparison_says_what_differs_and_whose_grade_changes(cast, client_of)
     assert ["Quotas within a department", "Not set", "20%"] in section.table.rows
     changed = ["Person teacher", "Course MA101", "MA101-01", 4.5, "Excellent", 4.5, "Good"]
     assert page.context["changes"].rows == [changed]
-    book = read_workbook(office.post(reverse("run-compare-workbook", args=[first.pk, second.pk])))
+    job = office.post(reverse("run-compare-workbook", args=[first.pk, second.pk])).url
+    work_off()
+    book = read_workbook(office.get(reverse("job-file", kwargs=resolve(job).kwargs)))
     assert book["Whose grade changes"][1:] == [changed]
     assert office.get(reverse("run-compare"), {"first": 0}).status_code == 404

@@ -149,7 +149,7 @@ def test_the_trial_page_lists_changes_with_a_steady_number_of_queries(cast, offi
     office.post(reverse("trial-new", args=[run_of(cast).pk]), {"policy": policy.pk})
     url = finish(Run.objects.get(trial=True)).job.outcome["url"]
     with CaptureQueriesContext(connection) as many:
-        page = office.get(url)
+        page = office.get(url, {"q": "teacher"})
     with CaptureQueriesContext(connection) as one:
         found = office.get(url, {"q": "teacher 7", "direction": "up", "sort": "change"})
     assert (page.text.count("↑"), found.text.count("↑"), len(many)) == (20, 1, len(one))
