@@ -1,5 +1,6 @@
 """A teacher's appeal against a report, and the office's answer."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from django.db import transaction
@@ -15,6 +16,7 @@ from evaluation.reports.visibility import current_publications
 from evaluation.scoring.models import TeachingResult
 from surveys.base.audit import record
 from surveys.base.errors import Refused
+from surveys.base.prepared import run_prepared
 from surveys.campaigns.lifecycle import lock_campaign
 from surveys.roster.models import Person
 
@@ -23,6 +25,12 @@ def appeals_to_answer(person: Person) -> QuerySet[Appeal]:
     """The appeals that a person may answer, or could have: never their own."""
     appeals = Appeal.objects.all() if person.is_office else Appeal.objects.none()
     return appeals.exclude(result__teacher=person)
+
+
+def appeals_against(results: Collection[int]) -> list[Appeal]:
+    """Oldest first. Most reports have none, and plain SQL says so far sooner than the ORM."""
+    rows = run_prepared("SELECT id FROM reports_appeal WHERE result_id IN %s", [[*results]])
+    return list(Appeal.objects.filter(result__in=results).order_by("pk")) if rows else []
 
 
 def bar_to_appeal(

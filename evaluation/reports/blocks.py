@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from django.utils.safestring import SafeString
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Drawing:
     svg: SafeString
     text: str = ""  # above it in a table; its description on its own
@@ -19,19 +19,19 @@ class Drawing:
 Cell = str | Drawing
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Text:
     text: str
     kind: str = "paragraph"  # or "lead", "hint", "subheading", "notice" or "warning"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Stats:
     figures: list[tuple[str, str, str]]  # label, value, note
     kind: str = "stats"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Lists:
     """Numbered lists side by side: each a heading, and points with a note under each."""
 
@@ -39,20 +39,20 @@ class Lists:
     kind: str = "lists"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Quotes:
     quotes: list[tuple[str, str]]  # text, note
     kind: str = "quotes"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Row:
     cells: Sequence[Cell]  # if there is only one, it is a heading across the table
     bold: bool = False
     link: str = ""  # from the first cell, on the page
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Table:
     name: str
     columns: Sequence[tuple[Cell, str]]  # heading, and "words", "num", "key", "series" or "drawing"
@@ -64,14 +64,14 @@ class Table:
 Block = Text | Stats | Lists | Quotes | Table | Drawing
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Section:
     title: str
     blocks: list[Block]
     folded: bool = False  # on the page, behind its title
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Document:
     above: str
     title: str

@@ -2,8 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,14 +10,15 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from evaluation.reports.comments import bulk, moderation, patterns
+from evaluation.reports.comments.listing import Listing, matching
 from evaluation.reports.comments.screening import screen_batch
 from evaluation.reports.comments.words import held_words, read_word_list, set_held_words
 from surveys.base.errors import Refused
 from surveys.base.forms import form_page
-from surveys.base.paging import PAGE_SIZE, query_id, query_text
+from surveys.base.paging import query_id, query_text
 from surveys.campaigns.models import Campaign, Comment
 from surveys.indicators.models import frozen_layout
-from surveys.roster.access import SignedInRequest, allow, departments_under
+from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Department, Role
 
 State = Comment.State
@@ -42,27 +41,20 @@ def queue(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         context = {"campaign": campaign, "is_closed": is_closed}
         return render(request, "office/comments/start.html", context)
 
-    comments = moderation.comments_to_moderate(campaign, request.user)
-    counts = dict(comments.values_list("state").annotate(count=Count("*")))
-    state = query_text(request, "state")
-    waiting = [each for each in STATES if each in moderation.UNDECIDED and counts.get(each)]
+    wanted = matching(campaign, query_text(request), query_id(request, "department"))
+    listing = Listing(moderation.comments_to_moderate(campaign, request.user), wanted)
+    counts, state = listing.counts, query_text(request, "state")
+    waiting = [each for each in STATES if each in moderation.UNDECIDED and counts[each]]
     if state not in STATES:
         state = waiting[0] if waiting else State.HELD
-    listed = comments.filter(state=state)
-    found = _searched(request, campaign, listed)
-    paginator = Paginator(found.order_by("box", "pk").values_list("pk", flat=True), PAGE_SIZE)
-    if found is listed:  # counting a large campaign's comments is most of this page's time
-        paginator.count = counts.get(state, 0)
-    page = paginator.get_page(request.GET.get("page"))
-    shown = Comment.objects.filter(pk__in=list(page)).order_by("box", "pk")
-    shown = shown.select_related("box__teaching__section", "box__teaching__teacher")
+    page, shown = listing.page(request, state)
     rows = [
         (
             comment,
             frozen_layout(comment.box.questionnaire_id).prompts[comment.prompt],
             [REASONS[code] for code in comment.held_for.split()],
         )
-        for comment in shown.defer("box__answers", "box__comments")
+        for comment in shown
     ]
     return render(
         request,
@@ -70,7 +62,7 @@ def queue(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         {
             "campaign": campaign,
             "state": state,
-            "states": [(each.value, each.label, counts.get(each, 0)) for each in STATES],
+            "states": [(each.value, each.label, counts[each]) for each in STATES],
             "counts": counts,
             "waiting": waiting,
             "page": page,
@@ -79,22 +71,6 @@ def queue(request: SignedInRequest, campaign_id: int) -> HttpResponse:
             "teaches": campaign.boxes.filter(teaching__teacher=request.user).exists(),
         },
     )
-
-
-def _searched(
-    request: SignedInRequest, campaign: Campaign, comments: QuerySet[Comment]
-) -> QuerySet[Comment]:
-    if department := query_id(request, "department"):
-        under = departments_under({department})
-        comments = comments.filter(box__teaching__section__department__in=under)
-    if word := query_text(request):
-        boxes = campaign.boxes.filter(
-            Q(teaching__teacher__name__icontains=word)
-            | Q(teaching__section__course_name__icontains=word)
-            | Q(teaching__section__code__icontains=word)
-        )
-        comments = comments.filter(Q(text__icontains=word) | Q(box__in=boxes))
-    return comments
 
 
 def _seen_campaign(campaign_id: int) -> Campaign:

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-import numpy as np
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from evaluation.reports.charts import plots
 from evaluation.reports.charts.figures import Figure
 from evaluation.reports.charts.tables import Link, Shaded, Table
+from evaluation.reports.dashboards.means import mean_of_each
 from evaluation.reports.dashboards.scope import Scope
 from evaluation.reports.dashboards.teachers import teachers_in
 from evaluation.reports.formats import shown
 from evaluation.scoring.models import DepartmentResult
-from models_engine.arrays import plain, ratio, zero_filled
 from surveys.base.prose import paragraph
 from surveys.base.sheets import Column
 
@@ -144,8 +143,7 @@ def _teachers(scope: Scope, whole: DepartmentResult) -> Comparison:
         item_means[pk].append(means)
     parts = []
     for teacher in kept:
-        table = np.array(item_means[teacher.pk], dtype=float)
-        means = plain(ratio(zero_filled(table).sum(axis=0), (~np.isnan(table)).sum(axis=0)))
+        means = mean_of_each(item_means[teacher.pk])
         name = Link(teacher.name, reverse("dossier", args=[teacher.pk]))
         counts = teacher.teachings, teacher.ballots, teacher.invited
         parts.append(Part(name, teacher.exact, *teacher.interval, *counts, means))

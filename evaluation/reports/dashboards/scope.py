@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from evaluation.reports.dashboards.means import department_means
 from evaluation.reports.names import grade_name, indicator_names
 from evaluation.reports.teacher.comparison import line_of
 from evaluation.reports.visibility import (
@@ -108,7 +109,7 @@ class Scope:
         """By department, for those that the viewer may see. None is the university."""
         every = {mean.department_id: mean for mean in self.analysis.departments.all()}
         means: dict[int | None, DepartmentResult]
-        means = {pk: mean for pk, mean in every.items() if pk in self.tree.departments}
+        means = {**department_means(self.analysis, every, self.tree.lines)}
         overseen = None if self.viewer.is_office else self.tree.departments.keys()
         if None in every and may_see_university_mean(self.analysis.pk, overseen):
             means[None] = every[None]

@@ -94,10 +94,10 @@ def teachings(request: SignedInRequest, run_id: int) -> HttpResponse:
         flag=query_text(request, "flag"),
     )
     found = sorted_rows(request, find_teachings(scope, search), SORTS)
-    page = page_of(request, found.values(*FIELDS, **RENAMED))
+    page = page_of(request, found.values_list("pk", flat=True))  # joining every row is slow
     context = {
         "page": page,
-        "rows": described(scope, page),
+        "rows": described(scope, found.filter(pk__in=list(page)).values(*FIELDS, **RENAMED)),
         "grades": dict(enumerate(scope.grades)),
         "tiers": [tier["tier"] for tier in scope.analysis.tiers],
         "flags": flags(),

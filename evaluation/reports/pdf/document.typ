@@ -1,35 +1,7 @@
 // Lays out a `blocks.Document`.
 #import "style.typ": *
+#import "tables.typ": tabulate
 #show: paper.with(title: data.title, subtitle: data.subtitle, above: data.above, footer: data.footer)
-
-#let cell(value) = if type(value) == str { value } else if value.text == "" { drawn(value) } else {
-  stack(spacing: 3pt, value.text, drawn(value))
-}
-
-#let tabulate(block) = {
-  let kinds = block.columns.map(column => column.at(1))
-  let sides = kinds.map(kind => (words: left, num: right, key: center, series: center, drawing: left).at(kind))
-  set text(size: 8.5pt)
-  table(
-    columns: kinds.map(kind => (words: 1fr, num: auto, key: 35pt, series: 72pt, drawing: 115pt).at(kind)),
-    align: (x, y) => sides.at(x) + if y == 0 { bottom } else { horizon },
-    inset: (x, y) => (x: if kinds.at(x) == "key" { 0pt } else { 5pt }, y: 4.5pt),
-    stroke: (x, y) => (bottom: 0.5pt + rule),
-    fill: (x, y) => if y > 0 and block.rows.at(y - 1).bold { ground },
-    table.header(
-      ..block.columns.map(((heading, kind)) => text(
-        size: if kind == "key" { 7pt } else { 8pt },
-        fill: muted,
-        cell(heading),
-      )),
-    ),
-    ..for row in block.rows {
-      if row.cells.len() == 1 {
-        (table.header(level: 2, repeat: false, table.cell(colspan: kinds.len(), strong(row.cells.first()))),)
-      } else if row.bold { row.cells.map(cell).map(strong) } else { row.cells.map(cell) }
-    },
-  )
-}
 
 #let lay-out(part) = {
   if part.kind == "table" {

@@ -10,6 +10,9 @@
 #let ground = rgb("#f5f6f8")
 #let accent = rgb("#17558c")
 
+#let side-margin = 18mm
+#let text-width = 210mm - 2 * side-margin
+
 #let hint(body) = text(size: 8pt, fill: muted, body)
 
 #let paper(title: "", subtitle: "", above: "", footer: "", body) = {
@@ -25,7 +28,7 @@
   set par(leading: if chinese { 0.75em } else { 0.6em }, spacing: 0.95em)
   set page(
     paper: "a4",
-    margin: (x: 18mm, top: 18mm, bottom: 20mm),
+    margin: (x: side-margin, top: 18mm, bottom: 20mm),
     footer: hint(grid(columns: (1fr, auto), gutter: 1em, footer, context str(here().page()))),
   )
   show heading.where(level: 1): set text(size: 12pt, fill: accent)

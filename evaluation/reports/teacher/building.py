@@ -1,23 +1,21 @@
 """Building reports, one or hundreds, in the same few queries."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-import orjson
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from evaluation.reports.teacher import voices
-from evaluation.reports.teacher.comparison import Unit, line_of, references_for
 from evaluation.reports.teacher.figures import figures_of
 from evaluation.reports.teacher.history import Past, histories_of, leading_up_to, trend_of
+from evaluation.reports.teacher.references import references_of
 from evaluation.reports.teacher.report import Report, Version
-from evaluation.reports.visibility import may_see_university_mean, reports_visible_to
+from evaluation.reports.visibility import reports_visible_to
 from evaluation.scoring.models import TeachingResult
 from surveys.base.audit import record
-from surveys.base.prepared import planned_once, run_prepared
+from surveys.base.prepared import planned_once
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Person
 
@@ -33,14 +31,6 @@ READ = (
     *(f"teacher__{name}" for name in ("name", "number", "is_erased")),
     *(f"teaching__section__{name}" for name in ("code", "course_name")),
 )
-MEANS = """
-    SELECT mean.analysis_id, mean.department_id, department.name, mean.teachings, mean.teachers,
-        mean.score, CAST(mean.item_means AS text), CAST(mean.group_scores AS text)
-    FROM scoring_departmentresult mean
-    LEFT JOIN roster_department department ON department.id = mean.department_id
-    WHERE mean.analysis_id IN %s
-        AND (mean.department_id IN %s OR mean.department_id IS NULL)
-"""
 
 
 def readable_results(viewer: Person) -> QuerySet[TeachingResult]:
@@ -77,7 +67,9 @@ def build_reports(results: Sequence[TeachingResult], viewer: Person) -> list[Rep
     """Reports on results of one run, with only the trends and means that `viewer` may see."""
     run, overseen = results[0].analysis.run, departments_overseen_by(viewer)
     histories = histories_of({r.teacher_id for r in results}, {r.analysis_id for r in results})
-    references = _references([r for r in results if r.status == Status.SCORED], histories, overseen)
+    references = references_of(
+        [r for r in results if r.status == Status.SCORED], histories, overseen
+    )
     comments = voices.released_comments(run, [r.teaching_id for r in results if r.pk in references])
     named = voices.named_ratings(run, [r.teaching_id for r in results if r.status != Status.VOIDED])
 
@@ -133,37 +125,3 @@ def _versions(this: Past, history: list[Past]) -> list[Version]:
         and past.appeals_until
         and past.is_released
     ]
-
-
-def _references(
-    scored: list[TeachingResult], histories: dict[int, list[Past]], overseen: set[int] | None
-) -> dict[int, list[Unit]]:
-    """By result, the means that it is compared with."""
-    if not scored:
-        return {}
-    taught_in = {
-        result.pk: {
-            past.department
-            for past in histories[result.teacher_id]
-            if past.analysis == result.analysis_id and past.exact is not None
-        }
-        for result in scored
-    }
-    parents = dict(run_prepared("SELECT id, parent_id FROM roster_department"))
-    departments = set().union(*taught_in.values())
-    needed = {unit for own in departments for unit in line_of(own, parents) if unit}
-    analyses = {result.analysis_id for result in scored}
-    units: dict[int, dict[int | None, Unit]] = defaultdict(dict)
-    for analysis, *facts, items, groups in run_prepared(MEANS, [[*analyses], [*needed]]):
-        unit = Unit._make([*facts, orjson.loads(items), orjson.loads(groups)])
-        units[analysis][unit.department] = unit
-    chosen = {
-        r.pk: references_for(r.department_id, taught_in[r.pk], units[r.analysis_id], parents)
-        for r in scored
-    }
-    if overseen:  # a head can subtract more than their own score, so gets what dashboards give
-        wide = {pk for pk in analyses if may_see_university_mean(pk, overseen)}
-        for result in scored:
-            allowed = {*overseen, None} if result.analysis_id in wide else overseen
-            chosen[result.pk] = [unit for unit in chosen[result.pk] if unit.department in allowed]
-    return chosen

@@ -15,7 +15,6 @@ from django.views.decorators.http import require_POST
 from evaluation.reports import appeals
 from evaluation.reports.blocks import Document
 from evaluation.reports.markup import document_html
-from evaluation.reports.models import Appeal
 from evaluation.reports.names import grade_name
 from evaluation.reports.replies import LONGEST_TEXT, write_reply
 from evaluation.reports.teacher.building import readable_result, readable_results, report_on
@@ -53,8 +52,7 @@ def _report_page(request: SignedInRequest, result: TeachingResult, **typed: Any)
     context: dict[str, Any] = {"report": report, "document": document, "result": result}
     is_own, made = result.teacher_id == viewer.pk, []
     if report.version and (is_own or viewer.is_office):  # a head does not see appeals
-        versions = [version.report_id for version in report.versions]
-        made = list(Appeal.objects.filter(result__in=versions).order_by("pk"))
+        made = appeals.appeals_against([version.report_id for version in report.versions])
     if report.version and is_own:
         latest = report.versions[-1]
         context |= {

@@ -146,3 +146,23 @@ def test_the_queue_works_by_keyboard(browser, live_server, cast, client_of, scre
         ("released", ""),
         ("released", "Ring *** soon"),
     ]
+
+
+def test_pages_of_a_search_give_each_comment_once_across_boxes(cast, client_of, screened):
+    boxes = [cast.box(cast.teaching), cast.box(cast.outsider_teaching)]
+    Comment.objects.bulk_create(
+        Comment(box=boxes[n >= 130], prompt=0, text=f"{'Odd' if n % 2 else 'Even'} {n}")
+        for n in range(220)
+    )
+    office, queue = client_of(cast.office), reverse("campaign-comments", args=[cast.campaign.pk])
+    moderation.comments_to_moderate(cast.campaign, cast.office)
+
+    def found(**query):
+        rows = office.get(queue, {"state": "new", **query}).context["rows"]
+        return [int(comment.text.split()[1]) for comment, _prompt, _reasons in rows]
+
+    pages = [found(q="odd", page=at) for at in (1, 2, 3)]
+    assert sorted(n for shown in pages for n in shown) == list(range(1, 220, 2))
+    assert found(department=cast.arts.pk, q="odd") == list(range(131, 220, 2))
+    assert found(q="outsider", page=2) == list(range(180, 220))
+    assert found(q="nowhere") == []

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from evaluation.reports.models import Chart
 from evaluation.scoring.campaign_policy import choose_policy
+from evaluation.scoring.models import TeachingResult
 from evaluation.scoring.policies import create_policy
 from evaluation.scoring.runs import start_trial
 from evaluation.scoring.voiding import void_teaching
@@ -118,6 +119,24 @@ def test_a_faculty_head_sees_the_departments_under_it(cast, client_of):
         compared = tables(get(client_of(viewer), "dashboard", run))["Departments compared"]
         assert [row[0] for row in compared] == ["Mathematics", "Arts"]
     assert "Sciences" not in words(get(client_of(cast.other_head), "dashboard", run))
+
+
+def test_means_follow_departments_that_move_after_the_run(cast, client_of):
+    old, new = (Department.objects.create(name=name) for name in ("Old", "New"))
+    Department.objects.filter(pk__in=[cast.maths.pk, cast.arts.pk]).update(parent=old)
+    run, office = score(cast, publish=True), client_of(cast.office)
+
+    def seen(department):
+        page = get(office, "dashboard", run, department=department.pk)
+        return page.context["overview"] and (stats(page), tables(page))
+
+    before = seen(old)
+    Department.objects.filter(pk=cast.arts.pk).update(parent=new)
+    assert [seen(faculty)[0]["Mean score"] for faculty in (old, new)] == ["3.85", "1.83"]
+    Department.objects.filter(pk=cast.maths.pk).update(parent=new)
+    assert (seen(old), seen(new)) == (None, before)
+    report = get(office, "report", TeachingResult.objects.get(teaching=cast.teaching))
+    assert "Whole university: 3.18" in words(report)
 
 
 def test_a3_a_withheld_ballot_changes_no_page_chart_workbook_or_summary(cast, client_of):
@@ -236,4 +255,4 @@ def test_query_counts_do_not_grow_with_rows(cast, client_of):
     cast.campaign = cast.add_campaign("Larger")
     many = counts(score(cast, dict.fromkeys(more, ballots(0, 1, 2, 3, 4)), publish=True))
     assert many == few
-    assert max(many) <= 21
+    assert max(many) <= 22

@@ -99,13 +99,13 @@ def test_reading_anothers_report_and_exporting_are_audited(cast, client_of):
     ]
 
 
-def test_page_takes_ten_queries(cast, client_of, django_assert_max_num_queries):
+def test_page_takes_nine_queries(cast, client_of, django_assert_max_num_queries):
     rate(cast)
     pk, client = result_of(publish(cast), cast.teaching).pk, client_of(cast.teacher)
     page(client, "report", pk)
-    with django_assert_max_num_queries(11) as queries:
+    with django_assert_max_num_queries(10) as queries:
         page(client, "report", pk)
-    assert len([query for query in queries if "base_campus" not in query["sql"]]) <= 10
+    assert len([query for query in queries if "base_campus" not in query["sql"]]) <= 9
 
 
 @pytest.mark.parametrize("official", ["weighted", "shrunken"])

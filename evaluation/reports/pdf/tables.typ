@@ -1,0 +1,56 @@
+// Lays out a `blocks.Table`. Typst sizes a column or a row by laying out every cell in it once more,
+// which is much of a report's time. So the sizes are worked out here, from the few cells that matter.
+#import "style.typ": *
+
+#let (pad-x, pad-y) = (5pt, 4.5pt)
+#let sides = (words: left, num: right, key: center, series: center, drawing: left)
+#let set-widths = (key: 35pt, series: 72pt, drawing: 115pt)
+#let widest-figure = "100.0%"
+#let widest-column = text-width / 2
+
+#let shown(cell) = if type(cell) == str { cell } else if cell.text == "" { drawn(cell) } else {
+  stack(spacing: 3pt, cell.text, drawn(cell))
+}
+
+#let heading-of((title, kind)) = text(size: if kind == "key" { 7pt } else { 8pt }, fill: muted, shown(title))
+
+// Columns of words share what the others leave.
+#let column-widths(part) = {
+  let widths = part.columns.enumerate().map(((x, column)) => if column.last() == "num" {
+    let longer = part.rows.map(row => row.cells.at(x, default: "")).filter(cell => cell.len() > widest-figure.len())
+    let candidates = (heading-of(column), ..(widest-figure, ..longer.dedup()).map(strong))
+    calc.min(calc.max(..candidates.map(body => measure(body).width)) + 2 * pad-x + 1pt, widest-column)
+  } else { set-widths.at(column.last(), default: none) })
+  let spare = text-width - widths.filter(width => width != none).sum(default: 0pt)
+  widths.map(width => if width == none { spare / widths.filter(width => width == none).len() } else { width })
+}
+
+#let row-height(row, kinds, widths) = if row.bold { auto } else {
+  let wrapping = row.cells.zip(kinds, widths).filter(((_, kind, width)) => kind == "words" or width == widest-column)
+  let height = calc.max(
+    if "drawing" in kinds { 9pt } else { 0pt },
+    ..wrapping.map(((cell, _, width)) => measure(cell, width: width - 2 * pad-x).height),
+  )
+  if height > 100pt { auto } else { height + 2 * pad-y } // only an automatic row can cross pages
+}
+
+#let tabulate(part) = {
+  set text(size: 8.5pt)
+  context {
+    let (kinds, widths) = (part.columns.map(array.last), column-widths(part))
+    table(
+      columns: widths,
+      rows: (auto, ..part.rows.map(row => row-height(row, kinds, widths))),
+      align: (x, y) => sides.at(kinds.at(x)) + if y == 0 { bottom } else { horizon },
+      inset: kinds.map(kind => (x: if kind == "key" { 0pt } else { pad-x }, y: pad-y)),
+      stroke: (x, y) => (bottom: 0.5pt + rule),
+      fill: (x, y) => if y > 0 and part.rows.at(y - 1).bold { ground },
+      table.header(..part.columns.map(heading-of)),
+      ..for row in part.rows {
+        if row.cells.len() == 1 {
+          (table.header(level: 2, repeat: false, table.cell(colspan: kinds.len(), strong(row.cells.first()))),)
+        } else if row.bold { row.cells.map(shown).map(strong) } else { row.cells.map(shown) }
+      },
+    )
+  }
+}
