@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable
 from functools import lru_cache
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -26,6 +28,11 @@ def describe_campus(name: str, time_zone: str, language: str) -> None:
     details = {"name": name, "time_zone": time_zone, "language": language}
     Campus.objects.update_or_create(pk=1, defaults=details)
     _campus_during.cache_clear()
+
+
+def is_site_local() -> bool:
+    """Whether the site's address works only on the server itself."""
+    return urlsplit(settings.SITE_URL).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def campus_time(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from models_engine.scales import Wording
+from models_engine.scales import is_chinese
 from surveys.base.errors import active_language
 
 
@@ -23,4 +23,4 @@ def labelled(label: object, text: object) -> str:
 
 
 def _mark(english: str, chinese: str) -> str:
-    return chinese if Wording("en", "zh").pick(active_language()) == "zh" else english
+    return chinese if is_chinese(active_language()) else english

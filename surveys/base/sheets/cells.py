@@ -23,8 +23,8 @@ def clean(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """A key under which spellings that differ in case, width or spacing are equal."""
-    return _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
+    """A key under which spellings that differ in case, width, spacing or apostrophe are equal."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold()).replace("’", "'")
 
 
 def to_number(text: str) -> float | None:

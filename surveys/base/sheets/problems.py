@@ -42,7 +42,8 @@ class Problem:
     def __str__(self) -> str:
         place = self.place[:1].upper() + self.place[1:]
         if self.values:
-            place += " (" + listed(f"“{value}”" for value in self.values) + ")"
+            values = listed(f"“{value}”" for value in self.values)
+            place = f"{place} ({values})" if place else values
         return labelled(place, self.message) if place else self.message
 
 

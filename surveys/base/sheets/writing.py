@@ -40,13 +40,13 @@ def write_workbook(sheets: Iterable[Sheet]) -> bytes:
     """An .xlsx file. None and NaN are empty cells; a time is written in its own time zone."""
     import xlsxwriter
 
-    from .worksheet import NumberWorksheet
+    from .worksheet import QuickWorksheet
 
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True, "remove_timezone": True}) as book:
         taken = {"history"}  # reserved by Excel
         for sheet in sheets:
-            page = book.add_worksheet(_safe_name(sheet.name, taken), NumberWorksheet)
+            page = book.add_worksheet(_safe_name(sheet.name, taken), QuickWorksheet)
             _write_sheet(book, page, sheet)
     return output.getvalue()
 

@@ -4,6 +4,7 @@ The files and the preview are stored files, so an abandoned upload expires with 
 """
 
 import json
+import zlib
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
@@ -11,7 +12,7 @@ from uuid import UUID
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from surveys.base.attempts import Attempt
 from surveys.base.column_memory import remember_mapping
@@ -36,6 +37,9 @@ IMPORT_ROSTER = "import-roster"
 PREVIEW = "roster-preview.json"
 MOST_FILES = 40
 MOST_SHEETS = 40  # the mapper posts 21 fields for each, and Django takes 1,000
+GONE = gettext_lazy(
+    "This upload is no longer waiting: it was imported, discarded or left for a day."
+)
 
 Preview = dict[str, Any]
 
@@ -50,7 +54,11 @@ def store_upload(files: Sequence[tuple[str, bytes]]) -> list[str]:
     if len(files) > MOST_FILES:
         raise Refused(_("Upload at most %(limit)s files at a time.") % {"limit": MOST_FILES})
     UPLOAD_LIMITS.check_bytes(sum(len(content) for _name, content in files))
-    stored = [StoredFile.objects.create(name=name, content=content) for name, content in files]
+    # A roster shrinks to a fifth, and the database driver needs many times a value's size.
+    stored = [
+        StoredFile.objects.create(name=name, content=zlib.compress(content, 1))
+        for name, content in files
+    ]
     return [str(one.pk) for one in stored]
 
 
@@ -86,8 +94,8 @@ def stored_files(payload: dict[str, Any]) -> list[tuple[str, bytes]]:
     """What `store_upload` was given."""
     stored = {str(one.pk): one for one in StoredFile.objects.filter(pk__in=payload["files"])}
     if len(stored) < len(payload["files"]):
-        raise Refused(_("This upload has been imported or has expired. Upload the file again."))
-    return [(stored[pk].name, bytes(stored[pk].content)) for pk in payload["files"]]
+        raise Refused(str(GONE))
+    return [(stored[pk].name, zlib.decompress(stored[pk].content)) for pk in payload["files"]]
 
 
 def read_upload(attempt: Attempt) -> list[Table]:

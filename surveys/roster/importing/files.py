@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from models_engine.scales import is_chinese
 from surveys.base.errors import Refused
 from surveys.base.prose import labelled
 from surveys.base.sheets import (
@@ -65,5 +66,5 @@ def listings_of(tables: Iterable[Table], mappings: Iterable[Mapping]) -> list[Li
 
 def roster_template(language: str) -> bytes:
     """An empty workbook whose cells are text, so that Excel keeps the zeros in 00123."""
-    columns = [Column(pair[language.startswith("zh")], "@", 20) for pair in _TEMPLATE_HEADERS]
+    columns = [Column(pair[is_chinese(language)], "@", 20) for pair in _TEMPLATE_HEADERS]
     return write_workbook([Sheet(_("Roster"), columns, [])])

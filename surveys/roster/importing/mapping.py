@@ -13,7 +13,7 @@ PURPOSE = "roster"
 
 Mapping = dict[str, str]  # field -> header; empty for a sheet that is not used
 
-_DECORATION = re.compile(r"\(\d+\)$|\((s|必填|required)\)|['’]s|[-.*:]")
+_DECORATION = re.compile(r"\(\d+\)$|\((s|必填|required)\)|'s|[-.*:]")
 _NAMES_AND_CODES = (
     ("student_name", "student_id"),
     ("teacher_name", "teacher_id"),

@@ -112,7 +112,8 @@ def _read(listing: Listing, roster: Roster) -> None:
         if code:
             roster.sections.append(sections[cells])
         else:
-            place.report(roster.problems, _("The section is missing."), "section")
+            message = _("The section is missing. Give it in every row, or merge its cells.")
+            place.report(roster.problems, message, "section")
     teachers = {
         cells: list(map(roster.mention, _teachers(cells, Place(listing, rows), roster.problems)))
         for cells, rows in listing.grouped(*_TEACHER_FIELDS).items()

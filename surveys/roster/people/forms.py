@@ -23,7 +23,7 @@ class PersonForm(forms.Form):
     number = forms.CharField(label=_("Student or staff ID"), max_length=64)
     email = forms.EmailField(label=_("E-mail address (optional)"), max_length=254, required=False)
     department = forms.ModelChoiceField(
-        Department.objects.all(), label=_("Department"), required=False
+        Department.objects.all(), label=_("Department"), required=False, empty_label=_("None")
     )
     heads = forms.ModelMultipleChoiceField(
         Department.objects.all(),
@@ -86,7 +86,10 @@ class CodesForm(forms.Form):
         label=_("Department"),
         required=False,
         empty_label=_("Whole university"),
-        help_text=_("For one section, open it under Roster. For one person, open their page."),
+        help_text=_(
+            "A student with no department on the roster counts in every department whose courses "
+            "they take. For one section, open it under Roster. For one person, open their page."
+        ),
     )
     who = forms.ChoiceField(
         label=_("Codes for"),

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from django.views.decorators.http import require_POST
 
-from surveys.base.campus import campus
+from surveys.base.campus import campus, is_site_local
 from surveys.base.files import download
 from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.paging import query_id
@@ -52,7 +52,8 @@ def codes(request: SignedInRequest) -> HttpResponseBase:
             if "excel" in request.POST:
                 return download(_("Sign-in codes") + ".xlsx", _workbook(batch))
             return _printable(request, batch, request.get_full_path())
-    return render(request, "office/people/codes.html", {"form": form, "section": section})
+    context = {"form": form, "section": section, "is_local": is_site_local()}
+    return render(request, "office/people/codes.html", context)
 
 
 @allow(Role.OFFICE, Role.ADMIN)
@@ -74,17 +75,17 @@ def cancel_all(request: SignedInRequest) -> HttpResponse:
 
 
 def _until(batch: Batch) -> str:
-    return f"{timezone.localtime(batch.expires_at):%Y-%m-%d %H:%M}"
+    return f"{timezone.localtime(batch.expires_at):%Y-%m-%d}"
 
 
 def _instructions(batch: Batch) -> str:
     with translation.override(campus().language):
         return _(
             "Teaching evaluation: open %(address)s and enter your ID and this code. "
-            "It works once, until %(time)s. Show it to nobody."
+            "It works once, up to and including %(day)s. Show it to nobody."
         ) % {
             "address": settings.SITE_URL + reverse("sign-in-code"),
-            "time": _until(batch),
+            "day": _until(batch),
         }
 
 

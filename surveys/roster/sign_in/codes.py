@@ -30,6 +30,7 @@ from surveys.roster.sign_in.tokens import digest_of, live_tokens, spend
 DEFAULT_DAYS = 30
 MAX_DAYS = 120
 MAX_CODES = 100_000
+LENGTH = 12
 KIND = SignInToken.Kind.CODE
 # No I, L, O or U is printed, and whoever reads 1 or 0 as a letter gets in all the same.
 _PRINTED_BY_BYTE = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ" * 8
@@ -52,7 +53,7 @@ class Batch:
 
 
 def _new_code() -> str:
-    return secrets.token_bytes(12).translate(_PRINTED_BY_BYTE).decode()
+    return secrets.token_bytes(LENGTH).translate(_PRINTED_BY_BYTE).decode()
 
 
 def _digest(person_id: int, code: str) -> str:
@@ -62,7 +63,9 @@ def _digest(person_id: int, code: str) -> str:
 def _issue(people: QuerySet[Person], days: int) -> Batch:
     if not 1 <= days <= MAX_DAYS:
         raise Refused(_("Codes can last from 1 to %(days)s days.") % {"days": MAX_DAYS})
-    expires_at = timezone.now() + timedelta(days=days)
+    expires_at = (timezone.localtime() + timedelta(days=days)).replace(
+        hour=23, minute=59, second=59, microsecond=0
+    )
     stored_expiry = connection.ops.adapt_datetimefield_value(expires_at)
     rows = people.order_by("department__name", "number").values_list(
         "pk", "number", "name", "department__name"
@@ -156,9 +159,16 @@ def cancel_codes(actor: Person) -> None:
     record(actor, gettext_noop("Cancelled all sign-in codes"))
 
 
+def _as_printed(typed: str) -> str:
+    return "".join(filter(str.isalnum, squeeze(typed))).upper().translate(_FROM_TYPED)
+
+
+def could_be_code(typed: str) -> bool:
+    return len(_as_printed(typed)) == LENGTH
+
+
 def redeem_code(name: str, code: str) -> Person:
-    plain = "".join(filter(str.isalnum, squeeze(code))).upper().translate(_FROM_TYPED)
-    people = {_digest(person.pk, plain): person for person in people_known_as(name)}
+    people = {_digest(person.pk, _as_printed(code)): person for person in people_known_as(name)}
     token = live_tokens(KIND).filter(pk__in=people).first()
     if token is None or not spend(token):
         raise Refused(

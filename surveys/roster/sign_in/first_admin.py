@@ -18,19 +18,19 @@ LIFETIME = timedelta(hours=24)
 KIND = SignInToken.Kind.FIRST_ADMIN
 
 
-def _has_admin() -> bool:
+def has_admin() -> bool:
     return Person.objects.filter(is_admin=True, is_active=True).exists()
 
 
 def first_admin_link() -> str | None:
     """The path of a new one-time link, or None once the site has an administrator."""
-    if _has_admin():
+    if has_admin():
         return None
     return reverse("first-admin", args=[issue_token(KIND, None, LIFETIME)])
 
 
 def is_first_admin_secret(secret: str) -> bool:
-    return live_tokens(KIND).filter(pk=digest_of(secret)).exists() and not _has_admin()
+    return live_tokens(KIND).filter(pk=digest_of(secret)).exists() and not has_admin()
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 """The pages that let someone in."""
 
+from contextlib import suppress
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -10,15 +11,17 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 
+from models_engine.scales import is_chinese
 from surveys.base.campus import describe_campus
 from surveys.base.campus_form import CampusForm
+from surveys.base.errors import Refused
 from surveys.base.forms import refusal_on
 from surveys.base.outbox import can_send_mail
 from surveys.roster.access import public
 from surveys.roster.models import Person
 from surveys.roster.sign_in import forms
-from surveys.roster.sign_in.codes import redeem_code
-from surveys.roster.sign_in.first_admin import create_first_admin, is_first_admin_secret
+from surveys.roster.sign_in.codes import could_be_code, redeem_code
+from surveys.roster.sign_in.first_admin import create_first_admin, has_admin, is_first_admin_secret
 from surveys.roster.sign_in.links import LINK_MINUTES, find_link, mail_link, redeem_link
 from surveys.roster.sign_in.passwords import verify_password
 from surveys.roster.sign_in.sessions import begin_session, end_session, next_path
@@ -45,9 +48,12 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         return HttpResponseRedirect(next_path(request) or reverse("home"))
     form = forms.PasswordForm(request.POST or None)
     if form.is_valid():
+        name, secret = form.cleaned_data["username"], form.cleaned_data["password"]
+        if could_be_code(secret):  # whoever holds a slip takes its code for a password
+            with suppress(Refused):
+                return _begin_and_offer_password(request, redeem_code(name, secret), offer=True)
         with refusal_on(form):
-            person = verify_password(form.cleaned_data["username"], form.cleaned_data["password"])
-            return begin_session(request, person, next_path(request))
+            return begin_session(request, verify_password(name, secret), next_path(request))
     providers = [
         (route, label)
         for route, label, address in (
@@ -56,7 +62,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         )
         if address
     ]
-    return _page(request, "sign_in", form=form, providers=providers)
+    return _page(request, "sign_in", form=form, providers=providers, is_set_up=has_admin())
 
 
 @public
@@ -100,9 +106,9 @@ def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
     if not is_first_admin_secret(secret):
         return _page(request, "link_spent", status=404, is_first_admin=True)
     form = forms.FirstAdminForm(request.POST or None)
-    campus_form = CampusForm(
-        request.POST or None, prefix="campus", initial={"language": get_language()}
-    )
+    zone = "Asia/Shanghai" if is_chinese(get_language()) else "UTC"
+    initial = {"language": get_language(), "time_zone": zone}
+    campus_form = CampusForm(request.POST or None, prefix="campus", initial=initial)
     if form.is_valid() and campus_form.is_valid():
         typed = form.cleaned_data
         with refusal_on(form):

@@ -20,6 +20,7 @@ class DepartmentForm(forms.Form):
         Department.objects.all(),
         label=gettext_lazy("Part of"),
         required=False,
+        empty_label=gettext_lazy("None"),
         help_text=gettext_lazy("The heads of that department also see this one's results."),
     )
 

@@ -73,9 +73,11 @@ def template(request: SignedInRequest) -> FileResponse:
 @allow(Role.OFFICE)
 def preview_page(request: SignedInRequest, preview_id: UUID) -> HttpResponse:
     preview = uploads.preview_of(request.user, preview_id)
-    if preview is None or "unreadable" in preview:
-        gone = _("This upload has been imported or has expired. Upload the file again.")
-        messages.error(request, preview["unreadable"] if preview else gone)
+    if preview is None:
+        messages.info(request, str(uploads.GONE))
+        return redirect("terms")
+    if "unreadable" in preview:
+        messages.error(request, preview["unreadable"])
         return redirect("roster-import")
     problems = [Problem(**entry) for entry in preview["problems"]]
     is_ready = bool(preview["term"]) and all(problem.is_warning for problem in problems)

@@ -32,7 +32,9 @@ class SectionForm(forms.Form):
         required=False,
         help_text=gettext_lazy("Such as lecture or lab. Each type can have its own questionnaire."),
     )
-    department = forms.ModelChoiceField(Department.objects.all(), label=gettext_lazy("Department"))
+    department = forms.ModelChoiceField(
+        Department.objects.all(), label=gettext_lazy("Department"), empty_label=""
+    )
 
 
 class NewSectionForm(SectionForm):

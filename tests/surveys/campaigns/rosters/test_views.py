@@ -37,7 +37,7 @@ def test_an_upload_is_previewed_then_imported(office):
     office.post(preview, {"action": "import"})
     assert "Enrolments: 5" in last_job().outcome["message"]
     assert len(enrolments()) == 5
-    assert "Upload the file again" in office.get(preview, follow=True).text
+    assert "it was imported" in office.get(preview, follow=True).text
 
 
 def test_a_mapping_is_remembered_and_other_columns_are_not_kept(office):

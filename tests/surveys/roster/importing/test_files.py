@@ -56,9 +56,9 @@ def test_older_and_open_workbooks_give_the_same_roster(name):
 def test_f2_repeats_make_no_duplicates_and_namesakes_stay_apart():
     lines = (
         "Section,Teacher ID,Teacher name,Student ID,Student name,Student e-mail",
-        "MA-1,T1,张伟,s1,Ann,Ann@Example.edu",
-        "MA-1,T1,张伟,s1,Ann,Ann@Example.edu",
-        "MA-2,T2,张伟,S1,Ann,ann@example.EDU",
+        "MA-1,T1,张伟,s1,Ann O'Neil,Ann@Example.edu",
+        "MA-1,T1,张伟,s1,Ann O'Neil,Ann@Example.edu",
+        "MA-2,T2,张伟,S1,Ann O’Neil,ann@example.EDU",
     )
     load(*lines)
     assert list(Person.objects.filter(is_student=True).values_list("number", "email")) == [

@@ -45,6 +45,13 @@ def test_a_code_is_forgiving_of_how_it_is_typed(cast, monkeypatch):
         assert redeem_code(cast.student.email, typed) == cast.student
 
 
+def test_a_code_typed_as_the_password_works_too(cast, client):
+    typed = {"username": cast.student.number, "password": code_of(cast, cast.student)}
+    assert client.post("/sign-in/", typed).url == "/account/password/"
+    assert get_user(client) == cast.student
+    assert "is not right" in client.post("/sign-in/", typed).text
+
+
 def test_a_code_works_only_for_its_owner_and_no_guess_locks_it(cast):
     code = code_of(cast, cast.student)
     for name, guess in [("teacher", code), *[(cast.student.number, "AAAA-AAAA-AAAA")] * 20]:

@@ -125,6 +125,7 @@ def test_the_server_can_make_a_link_for_someone_locked_out(client, student):
 
 def test_the_first_link_makes_an_administrator_and_describes_the_campus(client, db):
     earlier, link = first_admin_link(), first_admin_link()
+    assert "not been set up" in client.get("/sign-in/").text
     assert client.get(link).status_code == 200
     assert client.post(link, SET_UP).url == "/"
     admin = get_user(client)
@@ -135,6 +136,7 @@ def test_the_first_link_makes_an_administrator_and_describes_the_campus(client, 
     ]
     assert [Client().post(path, SET_UP).status_code for path in (earlier, link)] == [404, 404]
     assert first_admin_link() is None
+    assert "not been set up" not in Client().get("/sign-in/").text
 
 
 def test_a_weak_first_password_stores_nothing_and_keeps_the_link(client, db):
