@@ -6,7 +6,9 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from rest_framework import serializers
+from rest_framework.exceptions import ParseError
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -31,6 +33,9 @@ class Endpoint(APIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
+        # Django would take such a body for an empty one, and a PATCH would quietly do nothing.
+        if "Transfer-Encoding" in request.headers and not request.headers.get("Content-Length"):
+            raise ParseError(_("Send the request with a Content-Length, not in chunks."))
         # Only lists take parameters: `POST rosters/?dry_run=true` must not store a roster.
         if request.method not in SAFE_METHODS or not isinstance(self, Listing):
             checked(Shape(data=request.query_params.dict()))

@@ -14,7 +14,6 @@ from django.utils.translation import gettext as _
 from rest_framework import exceptions
 
 from surveys.base.errors import Refused
-from surveys.base.sheets.problems import Problem, ProblemsFound
 from surveys.campaigns.casting import AlreadyAnswered
 from surveys.indicators.checking import LayoutRefused
 from surveys.indicators.questionnaires import Outdated
@@ -57,10 +56,6 @@ def not_found(request: HttpRequest, rest: str = "") -> JsonResponse:
     return failure(404, _("There is nothing at this address, or it is not yours to see."))
 
 
-def detail_of(problem: Problem) -> Detail:
-    return {"field": problem.column, "message": str(problem), "rows": sorted(problem.rows)}
-
-
 def reply_to_error(error: Exception, context: dict[str, Any]) -> JsonResponse:
     request = context["request"]._request
     if isinstance(error, Http404 | exceptions.NotFound):
@@ -91,8 +86,6 @@ def reply_to_error(error: Exception, context: dict[str, Any]) -> JsonResponse:
 
 
 def _reasons(refusal: Refused) -> list[Detail]:
-    if isinstance(refusal, ProblemsFound):
-        return list(map(detail_of, refusal.problems.errors[:MOST_DETAILS]))
     if isinstance(refusal, LayoutRefused):
         return [{"field": "layout", "message": fault} for fault in refusal.faults[:MOST_DETAILS]]
     return []

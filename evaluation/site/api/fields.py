@@ -5,20 +5,23 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from surveys.campaigns.office.times import CampusTimeField
 from surveys.roster.access import departments_under
 
+NO_SUCH_FIELD = _("There is no such field or parameter.")
+
 
 class Shape(serializers.Serializer[Any]):
     def to_internal_value(self, data: Any) -> Any:
         # A misspelt filter or `dry_run` would otherwise be passed over in silence.
         if isinstance(data, Mapping) and (unknown := sorted(set(data) - set(self.fields))):
-            message = _("There is no such field or parameter.")
-            raise serializers.ValidationError({name[:100]: [message] for name in unknown[:10]})
+            raise serializers.ValidationError(
+                {name[:100]: [NO_SUCH_FIELD] for name in unknown[:10]}
+            )
         return super().to_internal_value(data)
 
 
@@ -89,4 +92,3 @@ class SectionName(Shape):
 class Detail(Shape):
     field = serializers.CharField(help_text="A dotted path, or a roster's column. May be empty.")
     message = serializers.CharField()
-    rows = serializers.ListField(child=serializers.IntegerField(), required=False)

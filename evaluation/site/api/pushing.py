@@ -8,11 +8,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from evaluation.site.api.errors import MOST_DETAILS, detail_of
+from evaluation.site.api.errors import MOST_DETAILS
 from surveys.base.attempts import Attempt
 from surveys.base.errors import Refused
 from surveys.base.jobs import start_job
 from surveys.base.models import Job
+from surveys.base.sheets.problems import Problem, ProblemsFound
 from surveys.campaigns.rosters.imports import import_roster
 from surveys.campaigns.rosters.uploads import (
     discard_upload,
@@ -23,6 +24,7 @@ from surveys.campaigns.rosters.uploads import (
 from surveys.roster.importing import (
     Listing,
     Mode,
+    Plan,
     Roster,
     listings_of,
     plan_import,
@@ -35,24 +37,6 @@ PUSH_ROSTER = "push-roster"
 
 Rows = Sequence[dict[str, str]]
 Options = dict[str, Any]  # term, mode and dry_run
-
-
-def roster_of(rows: Rows, term: str) -> Roster:
-    return read_roster([Listing.from_rows(rows)], term)
-
-
-def push_roster(roster: Roster, options: Options, by: Person | None) -> dict[str, Any]:
-    mode = Mode(options["mode"])
-    plan = plan_import(roster, mode) if options["dry_run"] else import_roster(roster, mode, by)
-    plan.problems.refuse_if_any()
-    term_id = Term.objects.filter(name=plan.term).values_list("pk", flat=True).first()
-    return {
-        "term": {"id": term_id, "name": plan.term},
-        "stored": not options["dry_run"],
-        "counts": plan.counts,
-        "changes": plan.changes,
-        "warnings": list(map(detail_of, plan.problems.warnings[:MOST_DETAILS])),
-    }
 
 
 @transaction.atomic
@@ -70,22 +54,40 @@ def start_push(
 def push_in_job(attempt: Attempt) -> None:
     payload = attempt.job.payload
     try:
-        roster = _read(attempt)
+        roster, mode = _read(attempt), Mode(payload["mode"])
         attempt.progress(0.55, _("Checking the rows"))
         # A dry run is planned outside the transaction, which on SQLite would hold up ballots.
-        checked = push_roster(roster, payload, None) if payload["dry_run"] else None
+        planned = plan_import(roster, mode) if payload["dry_run"] else None
         with attempt.finishing() as outcome:
-            outcome["result"] = checked or push_roster(roster, payload, attempt.job.owner)
+            plan = planned or import_roster(roster, mode, attempt.job.owner)
+            plan.problems.refuse_if_any()
+            outcome["roster"] = _summary(plan, stored=not planned)
+            outcome["details"] = _details(plan.problems.warnings)
             discard_upload(payload)
-    except Refused:
+    except Refused as refusal:
         discard_upload(payload)
+        errors = refusal.problems.errors if isinstance(refusal, ProblemsFound) else []
+        Job.objects.filter(pk=attempt.job.pk).update(outcome={"details": _details(errors)})
         raise
+
+
+def _summary(plan: Plan, *, stored: bool) -> dict[str, Any]:
+    term_id = Term.objects.filter(name=plan.term).values_list("pk", flat=True).first()
+    term = {"id": term_id, "name": plan.term}
+    return {"term": term, "stored": stored, "counts": plan.counts, "changes": plan.changes}
+
+
+def _details(problems: Sequence[Problem]) -> list[dict[str, Any]]:
+    return [
+        {"field": problem.column, "message": str(problem), "rows": sorted(problem.rows)}
+        for problem in problems[:MOST_DETAILS]
+    ]
 
 
 def _read(attempt: Attempt) -> Roster:
     payload = attempt.job.payload
     if payload["is_rows"]:
         [(_name, rows)] = stored_files(payload)
-        return roster_of(orjson.loads(rows), payload["term"])
+        return read_roster([Listing.from_rows(orjson.loads(rows))], payload["term"])
     tables = read_upload(attempt)
     return read_roster(listings_of(tables, propose_mappings(tables)), payload["term"])

@@ -10,11 +10,30 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evaluation.site.api.endpoints import Endpoint
-from evaluation.site.api.fields import Shape
+from evaluation.site.api.fields import Detail, Shape
 from evaluation.site.views.jobs import job_for, jobs_cancellable_by, jobs_visible_to
 from surveys.base import models
 from surveys.base.errors import Refused
 from surveys.base.jobs import cancel_job, retry_job
+
+
+class RosterTerm(Shape):
+    id = serializers.IntegerField(allow_null=True, help_text="Null in a dry run of a new term.")
+    name = serializers.CharField()
+
+
+class RosterSummary(Shape):
+    term = RosterTerm()
+    stored = serializers.BooleanField()
+    counts = serializers.DictField(child=serializers.IntegerField(), help_text="What was sent.")
+    changes = serializers.DictField(
+        child=serializers.DictField(child=serializers.IntegerField()),
+        help_text="How many of each kind are added, changed and dropped.",
+    )
+
+
+class RowsDetail(Detail):
+    rows = serializers.ListField(child=serializers.IntegerField())
 
 
 class Job(Shape):
@@ -25,8 +44,12 @@ class Job(Shape):
     percent = serializers.IntegerField()
     stage = serializers.CharField()
     error = serializers.CharField(help_text="Why it failed.")
-    result = serializers.JSONField(
-        source="outcome.result", allow_null=True, help_text="For a roster, a `RosterSummary`."
+    roster = RosterSummary(source="outcome.roster", allow_null=True, help_text="Once it is done.")
+    details = RowsDetail(
+        source="outcome.details",
+        many=True,
+        default=list,
+        help_text="A pushed roster's faults if it failed, or its warnings if it is done.",
     )
     created_at = serializers.DateTimeField()
     finished_at = serializers.DateTimeField(allow_null=True)

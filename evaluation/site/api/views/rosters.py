@@ -10,15 +10,13 @@ from rest_framework.response import Response
 
 from evaluation.site.api.bodies import JsonParser, TooLarge
 from evaluation.site.api.endpoints import Endpoint
-from evaluation.site.api.fields import Detail, Shape
-from evaluation.site.api.pushing import Rows, push_roster, roster_of, start_push
+from evaluation.site.api.fields import NO_SUCH_FIELD, Shape
+from evaluation.site.api.pushing import Rows, start_push
 from evaluation.site.api.views.jobs import Job, accepted
 from surveys.base.errors import Refused
 from surveys.base.sheets import UPLOAD_LIMITS
 from surveys.roster.importing import FIELDS, Mode
 from surveys.roster.importing.checks import LONGEST_TERM
-
-MOST_ROWS_AT_ONCE = 2000  # more go to a job
 
 
 class RosterParser(JsonParser):
@@ -50,6 +48,8 @@ class RowsField(serializers.Field[Rows, Any, Any, Any]):
                     _("Row %(row)s must be an object whose values are all text or null.")
                     % {"row": number}
                 )
+        if unknown := set().union(*data).difference(FIELDS):
+            raise serializers.ValidationError({min(unknown)[:100]: [NO_SUCH_FIELD]})
         return data
 
 
@@ -72,33 +72,17 @@ class RosterFiles(PushOptions):
     files = serializers.ListField(child=serializers.FileField(max_length=255), allow_empty=False)
 
 
-class RosterTerm(Shape):
-    id = serializers.IntegerField(allow_null=True, help_text="Null in a dry run of a new term.")
-    name = serializers.CharField()
-
-
-class RosterSummary(Shape):
-    term = RosterTerm()
-    stored = serializers.BooleanField()
-    counts = serializers.DictField(child=serializers.IntegerField(), help_text="What was sent.")
-    changes = serializers.DictField(
-        child=serializers.DictField(child=serializers.IntegerField()),
-        help_text="How many of each kind are added, changed and dropped.",
-    )
-    warnings = Detail(many=True)
-
-
 class Rosters(Endpoint):
     parser_classes = (RosterParser, parsers.MultiPartParser)
 
     @extend_schema(
         request={"application/json": RosterRows, "multipart/form-data": RosterFiles},
-        responses={200: RosterSummary, 202: Job},
+        responses={202: Job},
     )
     def post(self, request: Request) -> Response:
         """Import a roster, all of it or none.
 
-        Up to 2,000 rows are answered at once. More rows, and files, become a job.
+        The job's `roster` says what changed, and its `details` name the rows at fault.
         """
         try:
             UPLOAD_LIMITS.check_bytes(int(request.META.get("CONTENT_LENGTH") or 0))
@@ -107,7 +91,5 @@ class Rosters(Endpoint):
         is_files = request.content_type.startswith("multipart/")
         options = self.body(RosterFiles if is_files else RosterRows)
         rows, files = options.pop("rows", None), options.pop("files", ())
-        if rows and len(rows) <= MOST_ROWS_AT_ONCE:
-            return Response(push_roster(roster_of(rows, options["term"]), options, self.person))
         contents = [(file.name, file.read()) for file in files]
         return accepted(start_push(contents, rows, options, self.person))

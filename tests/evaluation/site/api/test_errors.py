@@ -38,7 +38,7 @@ def error_of(reply):
         ("GET", "campaigns/?stat=open", None, (400, "invalid")),
         ("GET", "campaigns/?page_size=1001", None, (400, "invalid")),
         ("GET", "campaigns/?" + "a=1&" * 1001, None, (400, "invalid")),
-        ("POST", "rosters/", {"rows": [{"colour": "red"}]}, (422, "refused")),
+        ("POST", "rosters/", {"rows": [{"colour": "red"}]}, (400, "invalid")),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -51,6 +51,9 @@ def test_so_do_failures_before_the_view(cast, office):
     assert error_of(Client().get("/api/v1/terms/")) == (401, "not_authenticated")
     form = office.client.post("/api/v1/campaigns/", {"name": "A form"})
     assert error_of(form) == (415, "unsupported_media_type")
+    chunked = {"headers": {"Transfer-Encoding": "chunked"}}
+    in_chunks = office.send("PATCH", f"campaigns/{cast.campaign.pk}/", **chunked)
+    assert error_of(in_chunks) == (400, "invalid")
     browser = Client(enforce_csrf_checks=True)
     browser.force_login(cast.office)
     assert error_of(browser.delete(f"/api/v1/campaigns/{cast.campaign.pk}/")) == (403, "forbidden")

@@ -1,7 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from evaluation.site.api.views import rosters
 from surveys.base.models import Job, StoredFile
 from surveys.campaigns.models import Invitation
 from surveys.roster.models import Enrolment, Person, Term
@@ -18,56 +17,58 @@ def rows(count=3):
     ]
 
 
+def push(office, given, term="Spring", **options):
+    return office.finish(office("POST", "rosters/", {"term": term, "rows": given, **options}, 202))
+
+
 def test_a_dry_run_stores_nothing_and_a_repeat_changes_nothing(office):
-    push = {"term": "Spring", "rows": rows()}
-    dry = office("POST", "rosters/", {**push, "dry_run": True})
-    assert (dry["counts"], dry["stored"]) == (COUNTS, False)
+    dry = push(office, rows(), dry_run=True)["roster"]
+    assert (dry["counts"], dry["stored"], dry["term"]["id"]) == (COUNTS, False, None)
     assert not Term.objects.filter(name="Spring").exists()
-    stored = office("POST", "rosters/", push)
-    assert (stored["changes"], dry["term"]) == (dry["changes"], {"id": None, "name": "Spring"})
+    stored = push(office, rows())["roster"]
+    assert (stored["changes"], stored["stored"]) == (dry["changes"], True)
     assert Person.objects.get(number="001").name == "学生1"
-    again = office("POST", "rosters/", push)["changes"]
+    again = push(office, rows())["roster"]["changes"]
     assert {count for kind in again.values() for count in kind.values()} == {0}
-    [term] = office.rows("terms/?name=Spring")
-    assert stored["term"] == term
-    [teaching] = office.rows(f"terms/{term['id']}/teachings/?teacher=t9")
+    assert office.rows("terms/?name=Spring") == [stored["term"]]
+    [teaching] = office.rows(f"terms/{stored['term']['id']}/teachings/?teacher=t9")
     assert (teaching["teacher"]["name"], teaching["department"]["name"]) == ("张伟", "Physics")
+    assert not StoredFile.objects.exists() and "学生" not in str(Job.objects.values("payload"))
 
 
 def test_replace_drops_whoever_is_missing(office):
-    office("POST", "rosters/", {"term": "Spring", "rows": rows()})
-    done = office("POST", "rosters/", {"term": "Spring", "rows": rows(2), "mode": "replace"})
-    assert done["changes"]["enrolments"] == {"added": 0, "changed": 0, "dropped": 1}
+    push(office, rows())
+    changes = push(office, rows(2), mode="replace")["roster"]["changes"]
+    assert changes["enrolments"] == {"added": 0, "changed": 0, "dropped": 1}
     assert Enrolment.objects.filter(section__code="PH1-01").count() == 2
 
 
 def test_an_open_campaign_follows_a_push(cast, office):
     cast.open()
     late = {"section": "MA101-01", "course_code": "MA101", "student_id": "L1", "student_name": "L"}
-    office("POST", "rosters/", {"term": cast.term.name, "rows": [late]})
+    push(office, [late], cast.term.name)
     assert Invitation.objects.get(student__number="L1").box.teaching == cast.teaching
 
 
-def test_a_bad_row_is_named_and_nothing_is_stored(office):
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_a_bad_row_is_named_and_nothing_is_stored(office, dry_run):
     given = rows()
     given[1]["section"] = ""
-    error = office("POST", "rosters/", {"term": "Spring", "rows": given}, 422)["error"]
-    assert [(d["field"], d["rows"]) for d in error["details"]] == [("section", [2])]
-    given[1] = {**given[0], "student_id": 123}
-    assert "Row 2" in office("POST", "rosters/", {"rows": given}, 400)["error"]["message"]
+    job = push(office, given, dry_run=dry_run)
+    assert (job["state"], job["roster"]) == ("failed", None)
+    assert [(d["field"], d["rows"]) for d in job["details"]] == [("section", [2])]
+    assert not Term.objects.filter(name="Spring").exists() and not StoredFile.objects.exists()
+
+
+def test_a_mistyped_push_starts_nothing(office):
+    numbered = [*rows(1), {"student_id": 123}]
+    assert "Row 2" in office("POST", "rosters/", {"rows": numbered}, 400)["error"]["message"]
+    assert (
+        "colour" in office("POST", "rosters/", {"rows": [{"colour": ""}]}, 400)["error"]["message"]
+    )
     office("POST", "rosters/", {"term": "Spring", "rows": rows(), "dryrun": True}, 400)
     office("POST", "rosters/?dry_run=true", {"term": "Spring", "rows": rows()}, 400)
-    assert not Term.objects.filter(name="Spring").exists()
-
-
-@pytest.mark.parametrize("dry_run", [True, False])
-def test_many_rows_become_a_job_that_keeps_none_of_them(office, monkeypatch, dry_run):
-    monkeypatch.setattr(rosters, "MOST_ROWS_AT_ONCE", 2)
-    job = office("POST", "rosters/", {"term": "Spring", "rows": rows(), "dry_run": dry_run}, 202)
-    assert (job["state"], job["result"]) == ("queued", None)
-    assert office.finish(job)["result"]["counts"] == COUNTS
-    assert Term.objects.filter(name="Spring").exists() != dry_run
-    assert not StoredFile.objects.exists() and "学生" not in str(Job.objects.get().payload)
+    assert not Job.objects.exists()
 
 
 @pytest.mark.parametrize("section, state", [("PH1-01", "done"), ("", "failed")])
@@ -80,7 +81,7 @@ def test_a_registrars_file_is_read_by_a_job(office, section, state):
     assert reply["Location"].endswith(f"/api/v1/jobs/{reply.json()['id']}/")
     job = office.finish(reply.json())
     assert job["state"] == state
-    assert job["result"]["counts"] == COUNTS if section else "Rows 3, 4" in job["error"]
+    assert job["roster"]["counts"] == COUNTS if section else "Rows 3, 4" in job["error"]
     assert not StoredFile.objects.exists()
 
 
@@ -88,4 +89,4 @@ def test_a_registrars_file_is_read_by_a_job(office, section, state):
 def test_a_character_that_postgresql_refuses_is_never_stored(office, field):
     given = [{**row, "term": "Spring"} for row in rows(1)]
     given[0][field] = "a\0b"
-    assert office("POST", "rosters/", {"rows": given})["stored"] is True
+    assert push(office, given, term="")["state"] == "done"
