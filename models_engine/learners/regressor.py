@@ -29,6 +29,9 @@ Loss = Literal["absolute", "relative"]
 
 # Levenberg–Marquardt and the EDA keep a square matrix with a row for every weight.
 MAX_MATRIX_WEIGHTS = 3000
+# Decay guards against noise. Where less of the target than this is unexplained, it falls in
+# proportion, down to the least share: in full, it would flatten the scores of a small table.
+NOISY, LEAST_NOISE = 0.1, 0.01
 
 
 @dataclass(kw_only=True, eq=False)
@@ -43,6 +46,7 @@ class NetworkRegressor(Learner):
     loss_curve_: list[float] = field(init=False, repr=False)
     # Kish's count. The relative loss rests on the few low ratings, so it has less evidence.
     effective_rows_: float = field(init=False, repr=False)
+    unexplained_: float = field(init=False, repr=False)
     # A prediction is offset + unit · output, kept within the range.
     target_offset_: float = field(init=False, repr=False)
     target_unit_: float = field(init=False, repr=False)
@@ -118,9 +122,10 @@ class NetworkRegressor(Learner):
         network = self._network(hidden)
         decay = np.zeros(network.size)
         first, second, _ = network.layers(decay)
+        noise = np.clip(self.unexplained_ / NOISY, LEAST_NOISE, 1)
+        strength = self.decay * noise / self.effective_rows_
         # Noise is learned in the hidden weights, which are by far the more numerous.
-        first[:, :-1] = 2 * self.decay / self.effective_rows_
-        second[:] = self.decay / 2 / self.effective_rows_
+        first[:, :-1], second[:] = 2 * strength, strength / 2
         return Objective(network, samples, decay)
 
     def _samples(self, scaled: Array, y: Array) -> Samples:
@@ -137,6 +142,8 @@ class NetworkRegressor(Learner):
         self.target_range_ = _plausible_range(y)
         target = (y - self.target_offset_) / self.target_unit_
 
+        self.unexplained_ = _unexplained(scaled, target)
+
         # The floor keeps a rating of 0 from taking over the loss.
         share = np.maximum(y / high, 0.1) ** -2 if self.loss == "relative" else np.ones_like(y)
         share /= share.sum()
@@ -146,6 +153,16 @@ class NetworkRegressor(Learner):
             if len(rows) < len(y):
                 scaled, target, share = scaled[rows], target[rows], share[rows] * counts
         return Samples(with_bias(scaled), target.astype(np.float32), share.astype(np.float32))
+
+
+def _unexplained(scaled: Array, target: Array) -> float:
+    """The share of variance that a linear regression misses, by generalised cross-validation."""
+    inputs = with_bias(scaled.astype(np.float64))
+    slopes, _, rank, _ = np.linalg.lstsq(inputs @ inputs.T, inputs @ target, rcond=1e-10)
+    spare = 1 - rank / len(target)
+    if spare <= 0 or not target.var():
+        return 1.0
+    return float(min(np.mean((slopes @ inputs - target) ** 2) / target.var() / spare**2, 1))
 
 
 def _plausible_range(y: Array) -> list[float]:

@@ -133,6 +133,14 @@ def test_the_published_presets_run_on_a_table_of_25_rows(bp, others):
     assert run.subjects.tier[run.subjects.score.argmax()] == 1
 
 
+def test_the_default_networks_do_not_flatten_the_scores_of_a_small_table():
+    rng = np.random.default_rng(0)
+    table = rng.normal(size=(30, 1)) + rng.normal(0, 0.7, (30, 4))
+    subjects = score_study(Study(MEASURED, flat(4), table)).subjects
+    for scores in (subjects.relative_bp, subjects.eda_bp):
+        assert scores == approx(subjects.weighted, abs=5)
+
+
 def test_a_measured_target_is_validated_in_its_own_units_and_scored_like_the_rest():
     table = np.random.default_rng(0).normal(size=(60, 3))
     run = score_study(Study(MEASURED, flat(3), table, overall=1000 * table.sum(axis=1)))
