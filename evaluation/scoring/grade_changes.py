@@ -14,6 +14,7 @@ class Standing(NamedTuple):
     score: float | None
     grade: int | None  # 0 is the best
     grade_name: Wording | None
+    by_quota: bool  # the score alone would earn a better grade
 
 
 class GradeChange(NamedTuple):
@@ -38,8 +39,11 @@ class GradeChange(NamedTuple):
 
 def grade_changes(before: Run, after: Run) -> list[GradeChange]:
     """The teachings in both runs whose grade or status differs, by the teacher's name."""
-    analyses = list(Analysis.objects.filter(run__in=[before, after]).only("run", "grades"))
+    analyses = list(
+        Analysis.objects.filter(run__in=[before, after]).only("run", "grades", "cutoffs")
+    )
     names = {(a.pk, n): a.grade_name(n) for a in analyses for n in range(len(a.grades))}
+    cutoffs = {analysis.pk: analysis.cutoffs for analysis in analyses}
 
     def rows(run: Run, *more: str) -> Iterable[Any]:
         results = TeachingResult.objects.filter(
@@ -47,8 +51,9 @@ def grade_changes(before: Run, after: Run) -> list[GradeChange]:
         )
         return results.values_list("status", "grade", "score", "analysis", "teaching", *more)
 
-    def standing(status: str, grade: Any, score: float | None, analysis: int) -> Standing:
-        return Standing(status, score, grade, names.get((analysis, grade)))
+    def standing(status: str, grade: Any, score: Any, analysis: int) -> Standing:
+        by_quota = bool(grade) and score >= cutoffs[analysis][grade - 1]
+        return Standing(status, score, grade, names.get((analysis, grade)), by_quota)
 
     # Two plain scans are quicker than a join, whose plan is poor on a run that has just ended.
     earlier, by_teacher = {row[4]: row for row in rows(before)}, defaultdict(list)

@@ -43,8 +43,8 @@ def _page(request: HttpRequest, expert: Expert, home: str, number: int) -> HttpR
     assessments = assessments_of(expert, levels_asked(expert.panel))
     context = {"expert": expert, "panel": expert.panel, "home": home}
     if not number:
-        finished = all(assessment.counts for assessment in assessments)
-        more = {"assessments": assessments, "finished": finished}
+        unfinished = next((n for n, given in enumerate(assessments, 1) if not given.counts), None)
+        more = {"assessments": assessments, "unfinished": unfinished}
         return render(request, "expert/levels.html", context | more)
     if number > len(assessments):
         raise Http404
@@ -73,7 +73,6 @@ def _page(request: HttpRequest, expert: Expert, home: str, number: int) -> HttpR
         "advice": assessment.advice(),
         "weights": list(zip(level.names, assessment.judgement.weights.tolist(), strict=True)),
         "strengths": STRENGTHS,
-        "is_htmx": is_htmx,
         "pairs": [
             (level.names[i], level.names[j], *choice, to_ratio(choice) is None)
             for (i, j), choice in zip(level.pairs, choices, strict=True)

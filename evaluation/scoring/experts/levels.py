@@ -33,7 +33,16 @@ class Level:
 
     @cached_property
     def names(self) -> list[str]:
-        return [child.wording.pick(get_language()) or child.code for child in self.children]
+        return list(map(_name, self.children))
+
+    @cached_property
+    def contents(self) -> list[tuple[str, list[str]]]:
+        """Each child that is a group, with what lies directly under it."""
+        return [(_name(c), list(map(_name, c.children))) for c in self.children if c.children]
+
+
+def _name(indicator: Indicator) -> str:
+    return indicator.wording.pick(get_language()) or indicator.code
 
 
 def levels_of(layout: Layout) -> list[Level]:
@@ -66,6 +75,11 @@ class Assessment:
     @property
     def is_complete(self) -> bool:
         return self.done == len(self.level.pairs)
+
+    @property
+    def first_open(self) -> int:
+        """The first pair with no judgement, counted from 1."""
+        return self.ratios.index(None) + 1
 
     @property
     def counts(self) -> bool:

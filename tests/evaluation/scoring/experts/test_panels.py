@@ -76,6 +76,19 @@ def test_cr_so_far_is_zero_until_answers_can_contradict_each_other():
     assert not Assessment(level, circular).judgement.consistent
 
 
+def test_a_group_is_shown_with_what_it_covers():
+    top, group, _ = levels_of(LAYOUT)
+    assert top.contents[0][1] == group.names
+    assert group.contents == []
+
+
+def test_a_removed_expert_saves_nothing(cast, panel):
+    expert = invite_person(panel, cast.teacher, cast.office)
+    Expert.objects.all().delete()
+    with pytest.raises(Refused, match="no longer on this panel"):
+        save_judgements(expert, "", [1, 1, 1])
+
+
 def test_the_office_opens_a_panel_at_chosen_levels_and_invites_by_mail(cast, office, settings):
     settings.EMAIL_HOST = "localhost"
     office.post(reverse("panel-new", args=[cast.questionnaire.pk]), {"levels": [0, 2]})
@@ -94,7 +107,9 @@ def test_an_expert_sees_cr_and_takes_the_suggestion_without_javascript(cast, pan
     expert, client = invite_person(panel, cast.teacher, cast.office), client_of(cast.teacher)
     url = reverse("compare", args=[expert.pk, 1])
     assert "To do" in client.get(reverse("my-judgements")).text
-    assert "1 / 3" in client.post(url, answers(("first", 2), ("first", "")), headers=HTMX).text
+    assert f'full" href="{url}"' in client.get(reverse("judgements", args=[expert.pk])).text
+    page = client.post(url, answers(("first", 2), ("first", "")), headers=HTMX).text
+    assert "1 / 3" in page and "Pair 2 still needs an answer" in page
     muddled = answers(("first", 2), ("second", 4), ("first", 2))
     for headers in (HTMX, {}):
         page = client.post(url, muddled, headers=headers).text

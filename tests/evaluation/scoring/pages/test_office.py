@@ -156,6 +156,13 @@ def test_the_trial_page_lists_changes_with_a_steady_number_of_queries(cast, offi
     assert page.context["differences"] == [("Ballots trimmed at each end", "None", "20%")]
 
 
+def test_the_trial_page_says_when_a_quota_is_what_lowers_a_grade(cast, office):
+    close_with(cast, {cast.teaching: [[4] * 5] * 6})
+    policy = create_policy("Quota", {"quotas": [0.2]}, cast.office)
+    trial = finish(start_trial(run_of(cast), cast.office, policy))
+    assert office.get(reverse("trial", args=[trial.pk])).text.count("Lowered by a quota") == 1
+
+
 def test_only_the_office_reaches_these_pages(cast, client_of, office):
     policy = use_policy(cast)
     close_with(cast, {cast.teaching: MIXED})
