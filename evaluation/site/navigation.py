@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     roles: tuple[Role, ...]
 
 
-# A person's home page is the first entry that they can see.
+# In order of importance, since a person's home page is the first entry that they can see.
 MENU = (
     Entry(_("Overview"), "office-home", (Role.OFFICE,)),
     Entry(_("Roster"), "terms", (Role.OFFICE,)),

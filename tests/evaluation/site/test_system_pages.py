@@ -104,6 +104,13 @@ def test_every_kind_of_job_and_every_step_is_wired_to_a_function():
     assert all(callable(import_string(path)) for path in paths)
 
 
+def test_a_teacher_lands_on_their_self_rating_while_it_is_due(cast, client_of):
+    cast.campaign.choices.create(group="self", questionnaire=cast.questionnaire)
+    assert client_of(cast.teacher).get("/").url == "/reports/"
+    cast.open()
+    assert client_of(cast.teacher).get("/").url == "/observe/"
+
+
 def test_the_office_sets_the_campus_time_zone(cast, client_of):
     details = {"name": "Example", "time_zone": "Europe/Berlin", "language": "en"}
     client_of(cast.office).post("/system/university/", details)
