@@ -24,7 +24,7 @@ from surveys.base.errors import Refused
 from surveys.base.jobs import start_job
 from surveys.base.models import Job, StoredFile
 from surveys.roster.access import departments_under
-from surveys.roster.models import Department, Person
+from surveys.roster.models import Department, Person, Role
 
 ARCHIVE_REPORTS = "archive-reports"
 BATCH = 100
@@ -38,15 +38,19 @@ def start_archive(run: Run, by: Person, department: Department | None, language:
     unit = department.pk if department else None
     results = _results(by, run.pk, unit)
     payload = {"run": run.pk, "department": unit, "language": language}
-    if not (by.is_office or by.is_head) or not results.exists():
+    if not by.has_role(Role.OFFICE, Role.HEAD) or not results.exists():
         raise Refused(_("There are no reports to put in a ZIP."))
-    for job in Job.objects.filter(kind=ARCHIVE_REPORTS, owner=by, state__in=Job.UNFINISHED):
+    for job in archives_of(by).filter(state__in=Job.UNFINISHED):
         if job.payload == payload:
             return job
     subject = " · ".join(str(part) for part in (run.campaign, department) if part)
     record(by, gettext_noop("Exported all reports"), f"{subject} #{run.number}")
     title = gettext_noop("Reports of %(subject)s")
     return start_job(ARCHIVE_REPORTS, title, payload, by, names={"subject": subject})
+
+
+def archives_of(person: Person) -> QuerySet[Job]:
+    return Job.objects.filter(kind=ARCHIVE_REPORTS, owner=person)
 
 
 def _results(person: Person, run: int, department: int | None) -> QuerySet[TeachingResult]:
@@ -84,6 +88,8 @@ def build_archive(attempt: Attempt) -> None:
     assert job.owner
     results = _results(job.owner, job.payload["run"], job.payload["department"])
     ids = list(results.order_by("teacher", "pk").values_list("pk", flat=True))
+    if not ids or not job.owner.has_role(Role.OFFICE, Role.HEAD):
+        raise Refused(_("These results are no longer open to you."))
     parts = _Parts(job)
     stage, language = _("Making the PDFs"), job.payload["language"]
 

@@ -10,6 +10,10 @@ NO_DATA = "–"
 
 
 def shown(value: float | None) -> float | None:
+    """A weighted score must never leave with more digits than this.
+
+    If one ballot skips a question, the further digits spell out all of its other answers.
+    """
     return None if value is None else round_half_up(value)
 
 

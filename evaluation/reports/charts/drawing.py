@@ -10,7 +10,7 @@ import orjson
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
-from evaluation.reports.charts.theme import THEME
+from evaluation.reports.charts.theme import LATIN_FONTS, THEME
 from evaluation.reports.models import Chart
 
 Spec = dict[str, Any]
@@ -23,7 +23,10 @@ def draw(spec: Spec) -> str:
     # Loaded here: its threads do not survive a fork, and most processes never draw.
     import vl_convert
 
-    svg = vl_convert.vegalite_to_svg({"config": THEME} | spec, allowed_base_urls=[])
+    config = spec.get("config", THEME)
+    if orjson.dumps(spec).isascii():  # measuring text in a Chinese font takes three times as long
+        config = config | {"font": LATIN_FONTS}
+    svg = vl_convert.vegalite_to_svg(spec | {"config": config}, allowed_base_urls=[])
     # A chart's numbers are in a table beside it, so a screen reader can pass over its marks.
     svg = svg.replace("<svg ", '<svg aria-hidden="true" ', 1)
     # Several charts share a page, and each numbers its clips and gradients from the start.

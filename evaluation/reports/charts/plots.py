@@ -5,6 +5,7 @@ from typing import Any
 
 from evaluation.reports.charts.drawing import Spec
 from evaluation.reports.charts.theme import ACCENT, CONTRAST, INK, MUTED, ramp
+from evaluation.reports.formats import shown
 
 WIDTH, HEIGHT, ROW = 520, 210, 22
 
@@ -126,8 +127,9 @@ def histogram(bins: Sequence[tuple[float, float, int]], cuts: Numbers, x: str, y
 
 
 def _estimates(estimates: Sequence[Estimated]) -> list[dict[str, Any]]:
+    """Rounded, since a drawing's coordinates would give every digit of a score: see `shown`."""
     return [
-        {"name": _keyed(at, name), "mean": mean, "low": low, "high": high}
+        {"name": _keyed(at, name), "mean": shown(mean), "low": shown(low), "high": shown(high)}
         for at, (name, mean, low, high) in enumerate(estimates)
     ]
 
@@ -147,7 +149,7 @@ def intervals(estimates: Sequence[Estimated], title: str, reference: float | Non
     ]
     if reference is not None:
         mark = {"type": "rule", "color": CONTRAST, "strokeDash": [4, 3], "strokeWidth": 1.5}
-        data = {"values": [{"mean": reference}]}
+        data = {"values": [{"mean": shown(reference)}]}
         layers.append({"data": data, "mark": mark, "encoding": {"x": _number("mean", title)}})
     return _chart(_estimates(estimates), max(len(estimates) * ROW, 150), layer=layers)
 

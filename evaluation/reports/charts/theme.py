@@ -8,11 +8,19 @@ INK = "#1b2430"
 MUTED = "#566171"
 LINE = "#d9dee5"
 
+LATIN_FONTS = "Liberation Sans, Helvetica, Arial, sans-serif"
+
 #: Best to worst: blue through grey to orange, which stays apart with any colour blindness.
 _RAMP = ("#17558c", "#7fb0d9", "#d5d8dc", "#eeb06a", "#a8480f")
 
+
+def _cut_at(pixels: int) -> dict[str, str]:
+    """Measuring labels is most of a drawing's time, so spare those that must fit."""
+    return {"expr": f"length(datum.label) > {pixels // 12} ? {pixels} : 0"}
+
+
 THEME: dict[str, Any] = {
-    "font": "Noto Sans CJK SC, PingFang SC, Microsoft YaHei, Helvetica, Arial, sans-serif",
+    "font": f"Noto Sans CJK SC, PingFang SC, Microsoft YaHei, {LATIN_FONTS}",
     "aria": False,  # each chart has its numbers in a table
     "background": None,
     "view": {"stroke": None},
@@ -23,7 +31,7 @@ THEME: dict[str, Any] = {
         "titleColor": INK,
         "titleFontSize": 12,
         "titleFontWeight": "normal",
-        "labelLimit": 250,
+        "labelLimit": _cut_at(250),
         "gridColor": "#eceff3",
         "domainColor": LINE,
         "tickColor": LINE,
@@ -46,7 +54,7 @@ NARROW = {
     "width": 310,
     "config": THEME
     | {
-        "axis": THEME["axis"] | {"labelLimit": 125, "labelSeparation": 6},
+        "axis": THEME["axis"] | {"labelLimit": _cut_at(125), "labelSeparation": 6},
         "legend": THEME["legend"] | {"columns": 2, "labelLimit": 110},
     },
 }

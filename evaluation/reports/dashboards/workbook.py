@@ -84,7 +84,7 @@ def _teachings(scope: Scope) -> Table:
     analysis, notes = scope.analysis, flags()
     # Beside a plain score, the shrunken one would give a head the university's mean.
     models = ("weighted", "shrunken", "relative_bp", "eda_bp") if scope.viewer.is_office else ()
-    details = [f"detail__{name}" for name in DETAILS]
+    item_means, *weighted = details = [f"detail__{name}" for name in DETAILS]
     found = find_teachings(scope, Search()).order_by(F("score").desc(nulls_last=True), "pk")
     columns = [
         *map(Column, (_("Teacher"), _("Staff ID"), _("Department"), _("Course code"), _("Course"))),
@@ -121,8 +121,9 @@ def _teachings(scope: Scope) -> Table:
                 row["tier"],
                 row["quota_luck"],
                 listed(filter(None, said)),
-                *map(row.get, models),
-                *(value for name in details for value in row[name] or ()),
+                *(shown(row[model]) for model in models),
+                *(row[item_means] or ()),
+                *(shown(value) for name in weighted for value in row[name] or ()),
             ]
         )
     return Table(_("Teachings"), columns, rows)

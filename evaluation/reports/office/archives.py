@@ -1,5 +1,7 @@
 """Asking for all reports as a ZIP, and downloading it."""
 
+from datetime import timedelta
+
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -7,11 +9,12 @@ from django.http import StreamingHttpResponse
 from django.http.response import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from evaluation.reports.archive import ARCHIVE_REPORTS, archive_bytes, is_kept, start_archive
+from evaluation.reports.archive import archive_bytes, archives_of, is_kept, start_archive
 from evaluation.reports.visibility import runs_visible_to
 from surveys.base.campus import campus
 from surveys.base.forms import refusal_on
@@ -19,6 +22,8 @@ from surveys.base.models import Job
 from surveys.base.paging import query_id
 from surveys.roster.access import SignedInRequest, allow, departments_overseen_by
 from surveys.roster.models import Department, Role
+
+LISTED_FOR = timedelta(days=1)
 
 
 class ArchiveForm(forms.Form):
@@ -47,20 +52,21 @@ def archive_page(request: SignedInRequest, run_id: int) -> HttpResponse:
         "One PDF for each teaching in %(campaign)s, in a folder for each department. A large "
         "university takes many minutes; you can leave the page meanwhile."
     )
+    made = archives_of(request.user).filter(payload__run=run.pk).order_by("-pk")
     context = {
+        "jobs": made.filter(created_at__gte=timezone.now() - LISTED_FOR).defer("outcome"),
         "title": _("All reports as a ZIP"),
         "intro": intro % {"campaign": run.campaign},
         "form": form,
         "submit": _("Make the ZIP"),
         "back": reverse("dashboard", args=[run_id]),
     }
-    return render(request, "shared/form_page.html", context)
+    return render(request, "office/publishing/archive.html", context)
 
 
 @allow(Role.OFFICE, Role.HEAD)
 def archive_file(request: SignedInRequest, job_id: int) -> HttpResponseBase:
-    finished = Job.objects.filter(kind=ARCHIVE_REPORTS, state=Job.State.DONE)
-    job = get_object_or_404(finished, pk=job_id, owner=request.user)
+    job = get_object_or_404(archives_of(request.user), pk=job_id, state=Job.State.DONE)
     if not is_kept(job):
         messages.error(request, _("That ZIP is no longer kept. Make it again."))
         return redirect("report-archive", job.payload["run"])

@@ -17,7 +17,7 @@ from evaluation.reports import publishing
 from evaluation.reports.comments.moderation import count_unmoderated
 from evaluation.reports.formats import moment
 from evaluation.reports.models import Publication
-from evaluation.reports.runs.differences import changed_grades
+from evaluation.reports.runs.differences import change_table
 from evaluation.scoring.models import Run, TeachingResult
 from evaluation.scoring.runs import finished_runs, is_outdated
 from surveys.base.forms import refusal_as_message, refusal_on
@@ -26,7 +26,8 @@ from surveys.base.paging import query_id
 from surveys.base.sheets import Column
 from surveys.campaigns.models import Campaign
 from surveys.roster.access import SignedInRequest, allow
-from surveys.roster.models import Role
+from surveys.roster.models import Person, Role
+from surveys.roster.sign_in.reach import without_way_in
 
 RUNS_OFFERED = 10
 CHANGES_SHOWN = 50
@@ -116,13 +117,17 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "unmoderated": count_unmoderated(campaign),
         "can_mail": can_send_mail(),
     }
+    if runs:
+        teachers = Person.objects.filter(pk__in=offered.values("teacher"), is_active=True)
+        context["locked_out"] = without_way_in(teachers).count()
     if current and runs:
-        context |= _correction(current, runs[0])
+        context |= _correction(runs[0])
     return render(request, "office/publishing/publish.html", context)
 
 
-def _correction(current: Publication, run: Run) -> dict[str, Any]:
-    changes = changed_grades(current.run, run)
+def _correction(run: Run) -> dict[str, Any]:
+    changed = publishing.grades_changed_by(run)
+    changes = change_table(changed[:CHANGES_SHOWN])
     columns = [
         *changes.columns[:-4],
         Column(_("Published score"), "0.00"),
@@ -130,10 +135,7 @@ def _correction(current: Publication, run: Run) -> dict[str, Any]:
         Column(_("New score"), "0.00"),
         Column(_("New grade")),
     ]
-    return {
-        "changed": len(changes.rows),
-        "changes": replace(changes, columns=columns, rows=changes.rows[:CHANGES_SHOWN]),
-    }
+    return {"changed": len(changed), "changes": replace(changes, columns=columns)}
 
 
 @allow(Role.OFFICE)

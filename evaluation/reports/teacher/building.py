@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from evaluation.reports.formats import shown
 from evaluation.reports.teacher import voices
 from evaluation.reports.teacher.figures import figures_of
 from evaluation.reports.teacher.history import Past, histories_of, leading_up_to, trend_of
@@ -117,7 +118,14 @@ def build_reports(results: Sequence[TeachingResult], viewer: Person) -> list[Rep
 
 def _versions(this: Past, history: list[Past]) -> list[Version]:
     return [
-        Version(past.version, past.id, past.visible_from, past.appeals_until, past.reason or "")
+        Version(
+            number=past.version,
+            report_id=past.id,
+            published_at=past.visible_from,
+            appeals_until=past.appeals_until,
+            reason=past.reason or "",
+            score=shown(past.exact),
+        )
         for past in history
         if (past.campaign, past.teaching) == (this.campaign, this.teaching)
         and past.version

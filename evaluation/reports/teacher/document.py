@@ -180,7 +180,7 @@ def _raters(report: Report) -> Iterator[Block]:
                     str(rater.ratings),
                     _("No rating") if rater.score is None else figure(rater.score),
                     percent(rater.share),
-                    figure(rater.contribution),
+                    figure(rater.contribution if rater.share else None),
                 ]
             )
             for rater in raters
@@ -189,15 +189,19 @@ def _raters(report: Report) -> Iterator[Block]:
         columns = [(_("Raters"), "words"), *((heading, "num") for heading in headings)]
         yield Table(_("Each group of raters"), columns, rows)
         text = _(
-            "All scores are on the students' scale. A group that gave no rating passes its share "
-            "to the others."
+            "These scores are on the students' scale. Marks given on another scale are converted "
+            "so that they keep their grade, which can raise or lower the number. A group that gave "
+            "no rating passes its share to the others."
         )
-        yield Text(text, "hint")
+        yield Text(text)
     for rating in report.named_ratings:
         name = joined(rating.rater, rating.group, day(rating.given_at))
         yield Text(name, "subheading")
+        text = _("Plain mean of the answers: %(mean)s, on a scale from %(lowest)s to %(highest)s.")
+        ends = {"lowest": f"{rating.lowest:g}", "highest": f"{rating.highest:g}"}
+        yield Text(text % (ends | {"mean": figure(rating.mean)}))
         if rating.comments:
-            yield Quotes([(text, f"({prompt})") for prompt, text in rating.comments])
+            yield Quotes([(text, prompt) for prompt, text in rating.comments])
         yield Table(
             _("Answers of %(rater)s") % {"rater": rating.rater},
             [(_("Question"), "words"), (_("Answer"), "num")],

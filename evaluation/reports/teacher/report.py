@@ -129,6 +129,9 @@ class NamedRating:
     group: str
     rater: str
     given_at: datetime
+    mean: float | None  # of its answers, unweighted and on its own scale
+    lowest: float
+    highest: float
     answers: list[tuple[str, str]]  # question, answer
     comments: list[tuple[str, str]]  # prompt, text
 
@@ -140,6 +143,7 @@ class Version:
     published_at: datetime
     appeals_until: datetime
     reason: str  # for a correction
+    score: float | None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The top of a report: what it says, in plain words."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -20,13 +21,22 @@ def notices(report: Report) -> Iterator[Text]:
         text = _("This is version %(version)s. It was replaced on %(date)s by version %(latest)s.")
         names = {"version": report.version, "latest": latest.number}
         yield Text(text % (names | {"date": day(latest.published_at)}), "warning")
-    for version in report.versions:
-        if version.reason:
-            text = _("Version %(version)s is a correction. Reason: %(reason)s")
-            yield Text(text % {"version": version.number, "reason": version.reason}, "notice")
+    for before, version in pairwise(report.versions):
+        text = _("Version %(version)s is a correction. Reason: %(reason)s")
+        text %= {"version": version.number, "reason": version.reason}
+        yield Text(f"{text}\n{_effect(before.score, version.score)}".strip(), "notice")
     if report.policy_change:
         text = _("The scoring rules were changed after the campaign opened. Reason: %(reason)s")
         yield Text(text % {"reason": report.policy_change}, "notice")
+
+
+def _effect(before: float | None, after: float | None) -> str:
+    if before is None or after is None:
+        return ""
+    if before == after:
+        return _("It did not change this teaching's score.")
+    text = _("It changed this teaching's score from %(before)s to %(after)s.")
+    return text % {"before": figure(before), "after": figure(after)}
 
 
 def without_a_score(report: Report) -> Iterator[Block]:

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from statistics import fmean
 
 import orjson
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from evaluation.reports.formats import shown
 from evaluation.reports.teacher.report import NamedRating, Remark
 from evaluation.scoring.models import Run
 from evaluation.scoring.wording import rater_names
 from models_engine.scales import MISSING, Scale
 from surveys.base.prepared import run_prepared
+from surveys.indicators.layout import Layout
 from surveys.indicators.models import frozen_layout
 from surveys.roster.models import Person
 
@@ -58,8 +61,20 @@ def named_ratings(run: Run, teachings: Collection[int]) -> dict[int, list[NamedR
         written = zip(layout.prompts, orjson.loads(texts), strict=False)
         comments = [(prompt.pick(language), text) for prompt, text in written if text]
         rater = str(Person(name=name, number=number, is_erased=is_erased))
-        ratings[teaching].append(NamedRating(rater_names()[group], rater, at, answers, comments))
+        marks = _mean(layout, bytes(codes)), layout.scale.lowest, layout.scale.highest
+        ratings[teaching].append(
+            NamedRating(rater_names()[group], rater, at, *marks, answers, comments)
+        )
     return ratings
+
+
+def _mean(layout: Layout, codes: bytes) -> float | None:
+    points = [
+        layout.scale.points[-1 - code if item.reverse else code]
+        for item, code in zip(layout.items, codes, strict=False)  # the overall answer comes last
+        if code != MISSING
+    ]
+    return shown(fmean(points)) if points else None
 
 
 def _answer(scale: Scale, code: int) -> str:

@@ -9,7 +9,7 @@ from surveys.base.errors import Refused
 from surveys.base.jobs import cancel_job
 from surveys.base.models import AuditEvent, Job, StoredFile
 from tests.cast import work_off
-from tests.evaluation.reports.publishing_steps import publish, rate, run, words_in
+from tests.evaluation.reports.publishing_steps import page, publish, rate, run, words_in
 
 
 def fetch(client, run_id, **form):
@@ -46,7 +46,9 @@ def test_a_head_gets_only_their_departments_published_reports(cast, client_of):
     head = client_of(cast.other_head)
     [name] = fetch(head, publication.run_id).namelist()
     assert name.startswith("Arts/Person outsider")
-    address = Job.objects.get(kind=archive.ARCHIVE_REPORTS).outcome["url"]
+    job = Job.objects.get(kind=archive.ARCHIVE_REPORTS)
+    assert reverse("job", args=[job.pk]) in page(head, "report-archive", publication.run_id)
+    address = job.outcome["url"]
     assert client_of(cast.head).get(address).status_code == 404
     StoredFile.objects.all().delete()
     assert b"no longer kept" in head.get(address, follow=True).content
@@ -58,3 +60,12 @@ def test_a_cancelled_zip_leaves_nothing(cast, monkeypatch):
     monkeypatch.setattr(archive, "_path", lambda report: str(cancel_job(job)))
     work_off()
     assert not StoredFile.objects.exists()
+
+
+def test_a_head_who_has_lost_the_department_gets_no_zip(cast):
+    rate(cast)
+    job = archive.start_archive(publish(cast).run, cast.head, None, "en")
+    cast.head.heads.clear()
+    work_off()
+    job.refresh_from_db()
+    assert (job.state, job.error) == ("failed", "These results are no longer open to you.")

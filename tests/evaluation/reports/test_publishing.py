@@ -17,6 +17,7 @@ from evaluation.scoring.runs import start_run, start_trial
 from evaluation.scoring.voiding import void_teaching
 from surveys.base.errors import Refused
 from surveys.base.models import AuditEvent, Mail
+from surveys.roster.models import Person
 from tests.evaluation.reports.publishing_steps import page, publish, rate, run
 
 
@@ -69,7 +70,9 @@ def test_the_office_schedules_withdraws_and_publishes_from_the_page(cast, client
     assert "nothing to publish" in page(office, "campaign-publish", cast.campaign.pk)
     rate(cast, ["Thanks"])
     form = {"run": run(cast).pk, "appeal_days": 14}
-    assert "1 comment has not been moderated" in page(office, "campaign-publish", cast.campaign.pk)
+    Person.objects.filter(pk=cast.outsider.pk).update(email="")
+    before = page(office, "campaign-publish", cast.campaign.pk)
+    assert "1 comment has not been moderated" in before and "1 teacher has no way to" in before
     assert (
         b"has passed" in office.post(address, form | {"visible_from": "2020-01-01T09:00"}).content
     )

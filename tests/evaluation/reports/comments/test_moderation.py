@@ -135,7 +135,7 @@ def test_the_queue_works_by_keyboard(browser, live_server, cast, client_of, scre
     editor = tab.locator("textarea:focus")
     editor.fill("Ring me")
     tab.keyboard.press("Control+Enter")
-    expect(tab.locator(".errorlist")).to_contain_text("only take words out")
+    expect(tab.locator(".errorlist:not(:empty)")).to_contain_text("only take words out")
     editor.fill("Ring *** soon")
     tab.keyboard.press("Control+Enter")
     expect(tab.locator(".queue")).to_contain_text("Clear examples")  # on to the next list

@@ -1,9 +1,13 @@
+import json
+import re
+
 import pytest
 from django.urls import reverse
 
 from evaluation.reports.pdf import chinese_font_problem
 from evaluation.scoring.models import TeachingResult
 from evaluation.scoring.voiding import void_teaching
+from models_engine.scales import MISSING
 from surveys.base.bulk import insert_rows
 from surveys.base.models import AuditEvent, Job
 from surveys.roster.models import Department, Person, Section, Teaching
@@ -35,6 +39,15 @@ def test_the_workbook_has_every_table_and_is_audited(cast, client_of):
     ]
     event = AuditEvent.objects.get(action="Exported results")
     assert (event.actor, event.subject) == (cast.office, "End of term #1: Whole university")
+
+
+def test_no_weighted_score_has_enough_digits_to_spell_out_a_ballot(cast, client_of):
+    skipping = [[MISSING, 1, 4, 2, 3], *[[n % 5, 4, 3, n % 3, 3] for n in range(5)]]
+    run, office = score(cast, {cast.outsider_teaching: skipping}), client_of(cast.office)
+    row = records(workbook(office, run)["Teachings"])[1]
+    assert (row["Section"], row["Process"], row["Weighted mean"]) == ("AR101-01", 3.67, 3.43)
+    overview = get(office, "dashboard", run, department=cast.arts.pk).context["overview"]
+    assert not re.search(r"\d\.\d{3}", str(overview.comparison.scores().spec))
 
 
 def test_f10_names_stay_text_in_page_chart_workbook_and_pdf(cast, client_of):
@@ -95,10 +108,11 @@ def test_s11_ten_thousand_teachings_give_one_workbook_by_a_job(cast, client_of):
         "score",
         "exact",
     )
+    detail = json.dumps({"item_means": model.detail["item_means"]})
     copied = [getattr(model, field) for field in fields]
     new = Teaching.objects.filter(results=None).values_list("pk", flat=True)
     insert_rows(
-        TeachingResult, ("teaching_id", "detail", *fields), ((pk, "{}", *copied) for pk in new)
+        TeachingResult, ("teaching_id", "detail", *fields), ((pk, detail, *copied) for pk in new)
     )
 
     started = office.post(reverse("dashboard-workbook", args=[run.pk]))

@@ -132,6 +132,7 @@ def test_the_working_adds_up_exactly(cast, client_of, official):
     for text in (page(client, "report", report.id), pdf(client, "report-pdf", report.id)):
         for expected in ("The senate decided so.", "Face the class.", "Person observer"):
             assert expected in text
+        assert "Plain mean of the answers: 2.67, on a scale from 1 to 5." in text
 
 
 def test_a_quota_that_lowers_the_grade_is_explained(cast, client_of):
@@ -251,7 +252,7 @@ def test_s10_page_and_pdf_agree_and_the_old_version_is_kept(cast, client_of):
         for text in (page(client, "report", report.id), pdf(client, "report-pdf", report.id)):
             assert f"This teaching scored {score}" in text
             assert f"between {report.figures.low:.2f} and {report.figures.high:.2f}" in text
-            assert "One ballot was a test." in text
+            assert "One ballot was a test." in text and "score from 4.17 to 4.00" in text
             assert ("It was replaced" in text) == (publication == first)
     for text in (page(client, "my-reports"), page(client, "dossier", cast.teacher.pk)):
         assert "4.00" in text and "4.17" not in text
