@@ -63,7 +63,7 @@ def sign_off(term: Term, department: Department, by: Person, digest: str) -> Non
     """`digest` is the `list_digest` of the list that the head looked at."""
     if not may_sign_off(by, department):
         raise Refused(_("Only the department's head can sign off its list."))
-    Term.objects.select_for_update(no_key=True).get(pk=term.pk)  # wait for a running import
+    list(Term.objects.filter(pk=term.pk).select_for_update(no_key=True))  # wait for an import
     if digest != list_digest(term, department):
         raise Refused(_("The list changed while you were reading it. Please check it again."))
     if SignOff.objects.get_or_create(term=term, department=department, defaults={"by": by})[1]:

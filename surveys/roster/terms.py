@@ -29,7 +29,7 @@ def save_term(term: Term, name: str, by: Person) -> None:
     record(by, action, name)
 
 
-def _check_unused(term: Term) -> None:
+def check_term_is_unused(term: Term) -> None:
     """Its own sections do not count, since they go with it."""
     teachings = Teaching.objects.filter(section__term=term)
     is_free = unused(Term.objects.filter(pk=term.pk), besides=Section).exists()
@@ -38,7 +38,6 @@ def _check_unused(term: Term) -> None:
 
 
 def start_deleting_term(term: Term, by: Person) -> Job:
-    _check_unused(term)
     title = gettext_noop("Delete %(name)s")
     return start_job(DELETE_TERM, title, {"term": term.pk}, by, names={"name": term})
 
@@ -57,7 +56,7 @@ def delete_term(term: Term, by: Person | None) -> None:
     take_turn()
     if not this.select_for_update():
         return
-    _check_unused(term)
+    check_term_is_unused(term)
     term.sections.exclude(merged_into=None).update(merged_into=None)
     term.sections.all().delete()
     record(by, gettext_noop("Deleted a term"), term.name)

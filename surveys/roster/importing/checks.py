@@ -184,7 +184,14 @@ def merged_teachers_are_rated(case: Case) -> None:
                 case.warn(section, message)
 
 
+def term_is_not_over(case: Case) -> None:
+    if case.stored.is_over:
+        message = _("This term's campaigns have all closed. Check that the file is not an old one.")
+        case.problems.add(message, values=case.roster.term, warning=True)
+
+
 CHECKS = (
+    term_is_not_over,
     texts_fit,
     one_name_per_id,
     one_course_per_section,

@@ -39,7 +39,7 @@ FIELDS = {
         "unit code|subject code|"
         "课程代码|课程号|课程编号|课程编码|課程代碼|課程編號|課號",
     ),
-    "subject": Field(_("Subject before the course number"), "subject|subj|subject code|prefix"),
+    "subject": Field(_("Course code's prefix"), "subject|subj|subject code|prefix"),
     "course_name": Field(
         _("Course name"),
         "course name|course title|module name|module title|unit name|subject name|"
@@ -100,7 +100,7 @@ FIELDS = {
         _("Enrolment status"),
         "enrolment status|enrollment status|registration status|status|选课状态|選課狀態",
     ),
-    "role": Field(_("Role, if teachers are listed with the students"), "role|course role|角色"),
+    "role": Field(_("Student or teacher"), "role|course role|角色"),
 }
 
 # Headers that do not say whose they are.

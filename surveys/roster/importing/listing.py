@@ -8,11 +8,9 @@ import numpy as np
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
-from surveys.base.errors import Refused
 from surveys.base.sheets import Problems, Table, distinct_identifiers
 from surveys.base.sheets.cells import clean
 from surveys.base.sheets.grid import Ids
-from surveys.roster.importing.fields import FIELDS
 from surveys.roster.importing.mapping import Mapping
 
 _IDENTIFIERS = ("student_id", "teacher_id", "section", "course_code")
@@ -67,8 +65,6 @@ class Listing:
     def from_rows(cls, rows: Sequence[dict[str, str]]) -> "Listing":
         """Rows keyed by the names in `FIELDS`, numbered from 1."""
         keys = sorted(set().union(*rows))
-        if unknown := [key for key in keys if key not in FIELDS]:
-            raise Refused(_("A roster has no field “%(field)s”.") % {"field": unknown[0]})
         typed = {key: Cells.of(row.get(key) or "" for row in rows) for key in keys}
         columns = {key: Cells.of(map(clean, one.texts), one.codes) for key, one in typed.items()}
         return cls("", {key: key for key in keys}, columns, np.arange(1, len(rows) + 1))

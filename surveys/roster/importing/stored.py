@@ -60,10 +60,13 @@ class Stored:
         self.teachings: dict[int, dict[int, StoredTeaching]] = defaultdict(dict)  # section, teacher
         self.enrolments: dict[int, set[int]] = defaultdict(set)  # students' ids by section
         self.enrolled_by_hand: set[tuple[int, int]] = set()  # section, student
+        self.is_over = False  # it has campaigns, and all have closed
         if self.term:
             self._read(self.term)
 
     def _read(self, term: Term) -> None:
+        states = Term.objects.filter(pk=term.pk).values_list("campaigns__state", flat=True)
+        self.is_over = set(states) == {"closed"}
         self.sections = list(term.sections.order_by("pk"))
         teachings = Teaching.objects.filter(section__term=term).values_list(*StoredTeaching._fields)
         for teaching in map(StoredTeaching._make, teachings):

@@ -30,6 +30,12 @@ KINDS = {
     "people": gettext_lazy("People"),
     "departments": gettext_lazy("Departments"),
 }
+GROUPS = {
+    "needed": gettext_lazy("Needed: the section, and student or staff IDs"),
+    "course": gettext_lazy("Course"),
+    "teacher": gettext_lazy("Teacher"),
+    "student": gettext_lazy("Student"),
+}
 
 
 class TermChoice(forms.Form):
@@ -107,11 +113,24 @@ def preview_page(request: SignedInRequest, preview_id: UUID) -> HttpResponse:
     return render(request, "office/roster/preview.html", context)
 
 
+def _group_of(key: str) -> str:
+    if key in ("section", "student_id", "teacher_id"):
+        return "needed"
+    if key in ("status", "role") or key.startswith("student_"):
+        return "student"
+    return "teacher" if key.startswith("teacher_") else "course"
+
+
 def _sheet_context(sheet: dict[str, Any], mapping: Mapping) -> dict[str, Any]:
     return {
         **sheet,
         "is_used": bool(mapping),
-        "fields": [(key, field.label, mapping.get(key)) for key, field in FIELDS.items()],
+        "fields": [
+            {"key": key, "label": FIELDS[key].label, "chosen": mapping.get(key), "group": title}
+            for group, title in GROUPS.items()
+            for key in FIELDS
+            if _group_of(key) == group
+        ],
         "used": [(FIELDS[key].label, header) for key, header in mapping.items()],
         "unused": listed(one for one in sheet["headers"] if one not in mapping.values()),
     }

@@ -5,19 +5,19 @@ from typing import Any
 from django import forms
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from surveys.base.forms import delete_page, form_page
+from surveys.base.forms import delete_page, form_page, refusal_as_message
 from surveys.base.narrowing import among
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
 from surveys.roster.access import SignedInRequest, allow, departments_under
 from surveys.roster.models import Department, Enrolment, Role, Section, Term
 from surveys.roster.rated import rated_teachings
 from surveys.roster.sections import STATES, ids_by_size, in_state, matching, with_details
-from surveys.roster.terms import save_term, start_deleting_term
+from surveys.roster.terms import check_term_is_unused, save_term, start_deleting_term
 
 COLUMNS = {
     "course": "course_code",
@@ -105,13 +105,16 @@ def term_form(request: SignedInRequest, term_id: int | None = None) -> HttpRespo
 @allow(Role.OFFICE)
 def term_delete(request: SignedInRequest, term_id: int) -> HttpResponse:
     term = get_object_or_404(Term, pk=term_id)
-    return delete_page(
-        request,
-        term,
-        lambda: reverse("job", args=[start_deleting_term(term, request.user).pk]),
-        warning=_(
-            "This cannot be undone. The term's sections, teachings and enrolments are deleted. "
-            "People and departments stay."
-        ),
-        back=reverse("term", args=[term.pk]),
-    )
+    with refusal_as_message(request):
+        check_term_is_unused(term)
+        return delete_page(
+            request,
+            term,
+            lambda: reverse("job", args=[start_deleting_term(term, request.user).pk]),
+            warning=_(
+                "This cannot be undone. The term's sections, teachings and enrolments are deleted. "
+                "People and departments stay."
+            ),
+            back=reverse("term", args=[term.pk]),
+        )
+    return redirect("term", term.pk)

@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from surveys.campaigns.lifecycle import close_campaign
 from surveys.campaigns.models import Invitation
 from surveys.campaigns.rosters import corrections
 from surveys.roster.departments import save_department
@@ -119,6 +120,15 @@ def test_a_dropped_teaching_keeps_its_ballots_and_can_return(cast):
         box = cast.box()
         assert (cast.teaching.left_out, box.ballots, box.invited) == (left_out, 1, 6)
         assert len(cast.unused_invitations()) == unused
+
+
+def test_a_term_whose_campaigns_have_closed_is_pointed_out(cast):
+    lines = lines_of(cast, cast.teacher, [cast.student])
+    cast.open()
+    assert not load(*lines, term=cast.term.name).problems
+    close_campaign(cast.campaign, cast.office)
+    (warning,) = load(*lines, term=cast.term.name).problems.warnings
+    assert "have all closed" in warning.message
 
 
 def test_queries_do_not_grow_with_the_file():

@@ -92,7 +92,7 @@ def test_every_page_is_the_offices_alone(cast, office, client_of):
         for route in routes.split():
             address = reverse(route, args=[key] if key else [])
             odd = {"q": "\0%", "page": "x", "sort": "-?", "department": "9" * 30, "state": "?"}
-            assert office.get(address, odd).status_code == 200, route
+            assert office.get(address, odd, follow=True).status_code == 200, route
             assert head.get(address).status_code == head.post(address).status_code == 404, route
 
 
@@ -144,7 +144,7 @@ def test_a_section_is_added_and_filled_by_hand(cast, office):
 
 def test_a_term_is_deleted_by_a_job_once_it_has_no_campaign(cast, office):
     page = reverse("term-delete", args=[cast.term.pk])
-    assert "has a campaign" in office.post(page).text
+    assert "has a campaign" in office.post(page, follow=True).text
     cast.campaign.delete()
     office.post(page)
     office.post(page)

@@ -265,8 +265,6 @@ def test_json_rows_go_the_same_way():
     import_roster(read_roster([Listing.from_rows(rows)], "Spring"))
     assert (teachings(), enrolments()) == ({("X-1", "T1")}, {("X-1", "S1")})
     assert Department.objects.get().name == "Law"
-    with pytest.raises(Refused, match="no field “phone”"):
-        Listing.from_rows([{"phone": "1"}])
 
 
 def test_namesake_courses_stay_apart_once_their_codes_are_known():

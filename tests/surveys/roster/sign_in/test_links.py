@@ -29,7 +29,8 @@ SET_UP = {
 
 
 @pytest.fixture
-def student(db):
+def student(db, settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed
     return make_person("S1", name="O'Neil <3", is_student=True)
 
 

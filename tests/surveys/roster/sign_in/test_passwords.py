@@ -21,7 +21,8 @@ NEW = {"password": "river under ice", "repeat": "river under ice"}
 
 
 @pytest.fixture
-def student(db):
+def student(db, settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed
     person = make_person("S2026001", is_student=True)
     choose_password(person, PASSWORD)
     return person
@@ -51,7 +52,8 @@ def test_any_text_can_be_looked_up(db, text):
     assert people_known_as(text) == []
 
 
-def test_passwords_are_argon2id_at_19_mib(student):
+def test_passwords_are_argon2id_at_19_mib(db):
+    choose_password(make_person("S1"), PASSWORD)
     assert Person.objects.get().password.startswith("argon2$argon2id$v=19$m=19456,t=2,p=1$")
 
 
