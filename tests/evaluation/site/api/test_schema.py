@@ -1,6 +1,7 @@
 """Schemathesis against the schema. Every call is rolled back, so each meets the same data."""
 
 import json
+from pathlib import Path
 
 import pytest
 import schemathesis
@@ -39,6 +40,25 @@ def test_the_schema_is_public_valid_and_complete(db):
     assert len(schema["paths"]) == len(ROUTES)
     ballot = schema["paths"]["/api/v1/invitations/{invitation_id}/ballot/"]["post"]
     assert ballot["security"] == [{"browser": []}]
+
+
+def names_in(schema):
+    """For each operation its parameters, and for each shape its fields."""
+    names = {name: set(one["properties"]) for name, one in schema["components"]["schemas"].items()}
+    for path, operations in schema["paths"].items():
+        for method, one in operations.items():
+            asked = {each["name"] for each in one.get("parameters", ()) if each["in"] == "query"}
+            names[f"{method.upper()} {path.removeprefix('/api/v1')}"] = asked
+    return names
+
+
+@pytest.mark.sqlite
+def test_nothing_that_version_1_promises_has_been_removed_or_renamed(db):
+    """A report's fields follow its dataclass, so a rename far from the API can break callers."""
+    offered = names_in(json.loads(schema_text()))
+    for line in Path(__file__).with_name("promised.txt").read_text().splitlines():
+        name, _colon, promised = line.partition(":")
+        assert set(promised.split()) <= offered[name], name
 
 
 @pytest.mark.sqlite
@@ -93,11 +113,20 @@ def application(monkeypatch):
         signal.connect(close_old_connections)
 
 
+def with_short_lists(schema):
+    """Drawing a tree of hundreds of indicators would take most of the test's time."""
+    for name, shape in schema["components"]["schemas"].items():
+        for field in shape["properties"].values() if name.endswith("Request") else ():
+            if field.get("type") == "array":
+                field["maxItems"] = 2
+    return schema
+
+
 @pytest.mark.postgres  # the stricter database
 def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(
     cast, ids, application, office, client_of
 ):
-    schema = schemathesis.openapi.from_dict(json.loads(schema_text()))
+    schema = schemathesis.openapi.from_dict(with_short_lists(json.loads(schema_text())))
     schema.app = application
     schema.config.generation.update(with_security_parameters=False)
     session, csrf = client_of(cast.student).cookies["sessionid"].value, "c" * 32
