@@ -65,6 +65,7 @@ class Demo:
         campaign.closes_at = self._deadline(terms_ago)
         campaign.opens_at = campaign.opened_at = campaign.closes_at - timedelta(days=14)
         campaign.save()
+        campaign.assignments.update(submitted_at=campaign.opens_at + timedelta(days=3, hours=10))
         apply_windows(campaign)
         close_campaign(campaign, self.university.office)
         campaign.closed_at = campaign.closes_at
