@@ -31,7 +31,7 @@ def assign_teachings(
         raise Refused(_("Only supervisors and peers are assigned teachings."))
     if campaign.has_opened and not campaign.choices.filter(group=group).exists():
         raise Refused(
-            _("%(group)s have no questionnaire in this campaign, and it has already opened.")
+            _("%(group)s have no questionnaire. Choose one in the campaign's Questionnaires tab.")
             % {"group": RaterGroup(group).label}
         )
     if not rater.is_active or rater.roles == [Role.STUDENT]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import BooleanField, Case, Exists, OuterRef, QuerySet, When
+from django.db.models import BooleanField, Case, Exists, OuterRef, Q, QuerySet, When
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -38,29 +38,26 @@ class Completion:
         own_boxes = campaign.boxes.filter(teaching__section__in=sections)
         boxes = campaign.boxes.exclude(pk__in=list(own_boxes.values_list("pk", flat=True)))
         self._own = Enrolment.objects.filter(section__in=[*sections, *merged]).values("student")
-        self._invitations = Invitation.objects.filter(among("box", boxes))
+        invitations = Invitation.objects.filter(among("box", boxes), student=OuterRef("pk"))
+        self._is_invited = Exists(invitations)
+        self._has_any_left = Exists(invitations.filter(state=Invitation.State.OPEN))
         self._people = Person.objects.all() if viewer.is_office else Person.objects.none()
 
     def students(self, finished: bool | None = None) -> QuerySet[Person]:
         """All of them, or those known to have finished or not."""
         if finished is None:
-            invited = self._invitations.values("student")
-            return self._people.filter(pk__in=invited.union(self._own, all=True))
+            return self._people.filter(self._is_invited | Q(pk__in=self._own))
         others = self._people.exclude(pk__in=self._own)
         if finished:
-            invitations = self._invitations.filter(student=OuterRef("pk"))
-            return others.filter(~self._has_any_left(), Exists(invitations))
-        return others.filter(self._has_any_left())
-
-    def _has_any_left(self) -> Exists:
-        return Exists(self._invitations.filter(student=OuterRef("pk"), state=Invitation.State.OPEN))
+            return others.filter(~self._has_any_left, self._is_invited)
+        return others.filter(self._has_any_left)
 
     def with_status(self, students: QuerySet[Person]) -> QuerySet[Any]:
         """Each with `finished`: True, False, or None where it is hidden."""
         return students.annotate(
             finished=Case(
                 When(pk__in=self._own, then=None),
-                When(self._has_any_left(), then=False),
+                When(self._has_any_left, then=False),
                 default=True,
                 output_field=BooleanField(null=True),
             )

@@ -55,9 +55,13 @@ def open_campaign(campaign: Campaign, by: Person | None) -> None:
     if by is not None:
         campaign.opens_at = min(campaign.opens_at, campaign.opened_at)
     campaign.save()
-    Questionnaire.objects.filter(choices__campaign=campaign).update(frozen=True)
+    freeze_questionnaires(campaign)
     sync_invitations(campaign)
     record(by, gettext_noop("Opened a campaign"), campaign.name)
+
+
+def freeze_questionnaires(campaign: Campaign) -> None:
+    Questionnaire.objects.filter(choices__campaign=campaign).update(frozen=True)
 
 
 @transaction.atomic

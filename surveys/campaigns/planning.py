@@ -20,8 +20,9 @@ from surveys.base.errors import Refused
 from surveys.base.prose import labelled
 from surveys.campaigns.dates import check_dates
 from surveys.campaigns.invitations import apply_windows
-from surveys.campaigns.lifecycle import lock_campaign, lock_unless_closed
+from surveys.campaigns.lifecycle import freeze_questionnaires, lock_campaign, lock_unless_closed
 from surveys.campaigns.models import Campaign, QuestionnaireChoice, RaterGroup, SectionWindow
+from surveys.campaigns.readiness import refuse_unless_ready
 from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Person, Section, Term
 
@@ -116,9 +117,14 @@ def delete_campaign(campaign: Campaign, by: Person) -> None:
 def choose_questionnaires(
     campaign: Campaign, choices: Mapping[tuple[str, str], Questionnaire], by: Person
 ) -> None:
-    """Replace all choices. A key is a rater group and a course type, or "" for all other types."""
-    lock_campaign(campaign)
-    if campaign.has_opened:
+    """Replace all choices. A key is a rater group and a course type, or "" for all other types.
+
+    Once the campaign is open, only a group that has no questionnaire yet can be given one.
+    """
+    lock_unless_closed(campaign)
+    fixed = fixed_choices(campaign)
+    groups = {group for group, _course_type in fixed}
+    if fixed != {key: chosen for key, chosen in choices.items() if key[0] in groups}:
         raise Refused(_("The questionnaires were fixed when the campaign opened."))
     for group, _course_type in choices:
         if group not in RaterGroup.values:
@@ -133,7 +139,15 @@ def choose_questionnaires(
         QuestionnaireChoice(campaign=campaign, group=group, course_type=kind, questionnaire=chosen)
         for (group, kind), chosen in choices.items()
     )
+    if campaign.has_opened:
+        freeze_questionnaires(campaign)
+        refuse_unless_ready(campaign)
     record(by, gettext_noop("Chose a campaign's questionnaires"), campaign.name)
+
+
+def fixed_choices(campaign: Campaign) -> dict[tuple[str, str], Questionnaire]:
+    choices = campaign.choices.select_related("questionnaire") if campaign.has_opened else ()
+    return {(choice.group, choice.course_type): choice.questionnaire for choice in choices}
 
 
 def rated_sections(term_id: int) -> QuerySet[Section]:

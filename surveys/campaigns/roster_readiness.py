@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+import numpy as np
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from surveys.base.narrowing import among
 from surveys.campaigns.findings import MOST_EXAMPLES, Finding
-from surveys.campaigns.models import Campaign
+from surveys.campaigns.models import Campaign, Invitation
 from surveys.roster.models import Department, Enrolment, Person, Section
-from surveys.roster.rated import rated_teachings
+from surveys.roster.rated import JoinedIds, rated_teachings
 from surveys.roster.sign_in.reach import without_way_in
 
 
@@ -33,6 +34,8 @@ def check_roster(campaign: Campaign) -> Iterator[Finding]:
 def roster_warnings(campaign: Campaign) -> Iterator[Finding]:
     sections = Section.objects.filter(term=campaign.term_id, left_out=False)
     enrolments = Enrolment.objects.filter(among("section", sections))
+    # Left as text: making objects of 400,000 ids would take longer than all the rest.
+    listed = dict(enrolments.values_list("section").annotate(ids=JoinedIds("student")))
     taught, untaught, hosts = {}, [], {}
     for section, host, department, is_left_out in sections.values_list(
         "pk", "merged_into", "department", "teachings__left_out"
@@ -43,16 +46,18 @@ def roster_warnings(campaign: Campaign) -> Iterator[Finding]:
             untaught.append(section)
         elif not is_left_out:
             taught[section] = department
-    sizes = _class_sizes(enrolments, hosts)
+    sizes = _class_sizes(listed, enrolments, hosts)
     if not taught.keys().isdisjoint(sizes):  # otherwise `check_roster` has said it all
         yield from _check_sections(campaign, {pk: sizes[pk] for pk in taught}, untaught)
-    yield from _check_people(campaign, enrolments)
+    yield from _check_people(campaign, ",".join(listed.values()))
     yield from _check_sign_offs(campaign, set(taught.values()))
 
 
-def _class_sizes(enrolments: QuerySet[Enrolment], hosts: dict[int, int]) -> Counter[int]:
+def _class_sizes(
+    listed: dict[int, str], enrolments: QuerySet[Enrolment], hosts: dict[int, int]
+) -> Counter[int]:
     """Active students by section. `hosts` gives the main section of each that is in a merger."""
-    sizes = Counter(dict(enrolments.values_list("section").annotate(n=Count("*"))))
+    sizes = Counter({section: ids.count(",") + 1 for section, ids in listed.items()})
     # Few students are inactive, so taking them away is quicker than looking up every student.
     sizes -= Counter(enrolments.filter(student__is_active=False).values_list("section", flat=True))
     # Only merged sections can list a student twice, and counting distinct students is slow.
@@ -96,20 +101,14 @@ def _about_sections(campaign: Campaign, message: str, ids: Sequence[int]) -> Fin
     )
 
 
-def _check_people(campaign: Campaign, enrolments: QuerySet[Enrolment]) -> Iterator[Finding]:
+def _check_people(campaign: Campaign, enrolled: str) -> Iterator[Finding]:
     people = without_way_in(Person.objects.filter(is_active=True))
     observers = people.filter(pk__in=campaign.assignments.values("rater"))
-    # Two plain reads: asked to join them, PostgreSQL looks up each person's past terms as well.
-    if students := set(people.values_list("pk", flat=True)):
-        students &= set(enrolments.values_list("student", flat=True).distinct())
-    if count := len(students):
-        message = ngettext(
-            "%(count)s student has no way to sign in. You can print a sign-in code.",
-            "%(count)s students have no way to sign in. You can print sign-in codes.",
-            count,
-        )
-        examples = Person.objects.filter(pk__in=sorted(students)[:MOST_EXAMPLES])
-        yield _about_people(message % {"count": count}, list(examples))
+    students = np.fromiter(people.values_list("pk", flat=True), np.int64)
+    students = np.sort(students[np.isin(students, np.fromstring(enrolled, np.int64, sep=","))])
+    if len(students):
+        examples = Person.objects.filter(pk__in=students[:MOST_EXAMPLES].tolist())
+        yield _about_people(_locked_out(len(students)), list(examples))
     if count := observers.count():
         message = ngettext(
             "%(count)s supervisor or peer has no way to sign in.",
@@ -117,6 +116,23 @@ def _check_people(campaign: Campaign, enrolments: QuerySet[Enrolment]) -> Iterat
             count,
         )
         yield _about_people(message % {"count": count}, list(observers[:MOST_EXAMPLES]))
+
+
+def sign_in_warning(campaign: Campaign) -> str:
+    """For an open campaign. It names nobody, which would show who has something left."""
+    unused = Invitation.objects.filter(
+        among("box", campaign.boxes.all()), student=OuterRef("pk"), state=Invitation.State.OPEN
+    )
+    count = without_way_in(Person.objects.filter(Exists(unused), is_active=True)).count()
+    return _locked_out(count) if count else ""
+
+
+def _locked_out(count: int) -> str:
+    return ngettext(
+        "%(count)s student has no way to sign in. You can print a sign-in code.",
+        "%(count)s students have no way to sign in. You can print sign-in codes.",
+        count,
+    ) % {"count": count}
 
 
 def _about_people(message: str, people: Sequence[Person]) -> Finding:

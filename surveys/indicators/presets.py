@@ -9,7 +9,7 @@ from surveys.indicators.layout import Indicator, Layout
 @dataclass(frozen=True)
 class Preset:
     name: Wording
-    source: Wording
+    summary: Wording
     layout: Layout
 
 
@@ -30,8 +30,8 @@ _PROMPTS = (
 CLASSROOM = Preset(
     Wording("Classroom teaching", "课堂教学评价"),
     Wording(
-        "The 13 indicators of Fan and Ma's relative-error BP model, scored 90, 75, 60 or 45.",
-        "范岩、马立平相对误差 BP 模型的 13 项指标，按 90、75、60、45 计分。",
+        "For lecture courses: 13 items, each answered from Excellent to Poor. After Fan and Ma.",
+        "适用于理论课：13 项指标，按优秀到较差四级作答。指标出自范岩、马立平的研究。",
     ),
     Layout(
         FOUR_LEVEL,
@@ -73,9 +73,8 @@ CLASSROOM = Preset(
 BLENDED = Preset(
     Wording("Blended learning", "混合式教学评价"),
     Wording(
-        "The 12 indicators of Yang's AHP and entropy model, which measures them from course "
-        "records. Here students report them.",
-        "Yang 的层次分析与熵值法模型的 12 项指标。原文取自学习记录，此处由学生作答。",
+        "For courses taught partly online: 12 statements to agree or disagree with. After Yang.",
+        "适用于线上线下混合式课程：12 项陈述，按同意程度作答。指标出自 Yang 的研究。",
     ),
     Layout(
         AGREEMENT,
@@ -116,9 +115,8 @@ BLENDED = Preset(
 EXPERIMENTS = Preset(
     Wording("Laboratory teaching, short", "实验教学评价（简版）"),
     Wording(
-        "For the EDA-BP model of Yuan and others. We could not see that paper's indicators, so "
-        "these nine are our own.",
-        "用于袁圆等人的 EDA-BP 模型。未能见到原文的指标图，这 9 项指标为自拟。",
+        "For laboratory courses, in brief: 9 items of our own, on five grades.",
+        "适用于实验课的简短问卷：9 项自拟指标，按五级制作答。",
     ),
     Layout(
         FIVE_GRADE,
@@ -158,8 +156,8 @@ EXPERIMENTS = Preset(
 LABORATORY = Preset(
     Wording("Laboratory teaching", "实验教学评价"),
     Wording(
-        "The 20 indicators of the self-organising map of Yan and others, on five grades.",
-        "严太山等人自组织映射模型的 20 项指标，采用五级制。",
+        "For laboratory courses, facilities included: 20 items on five grades. After Yan et al.",
+        "适用于实验课，含实验条件：20 项指标，按五级制作答。指标出自严太山等人的研究。",
     ),
     Layout(
         FIVE_GRADE,

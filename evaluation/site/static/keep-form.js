@@ -1,13 +1,16 @@
 // For a form that htmx sends again at each step. Whatever goes wrong, the page keeps what was typed.
 const form = document.querySelector("form[data-keep]");
 const trouble = document.getElementById("trouble");
-const working = document.getElementById("working");
 let unsaved = false;
 let outdated = false; // a choice has changed since the request that is under way was sent
 
 function report(failed) {
   trouble.hidden = !failed;
   if (failed) trouble.scrollIntoView({ block: "center" });
+}
+
+function showWorking(isWorking) {
+  for (const sign of form.querySelectorAll("#working, [data-working]")) sign.hidden = !isWorking;
 }
 
 function isWorthSending({ type, target }) {
@@ -34,12 +37,12 @@ form.addEventListener("htmx:configRequest", ({ detail }) => {
 form.addEventListener("htmx:beforeRequest", () => {
   unsaved = true;
   outdated = false;
-  if (working) working.hidden = false;
+  showWorking(true);
 });
 form.addEventListener("htmx:beforeOnLoad", (event) => {
   const { xhr } = event.detail;
   const failed = xhr.status !== 200 || new URL(xhr.responseURL).pathname !== location.pathname;
-  if (working) working.hidden = true;
+  showWorking(false);
   if (xhr.getResponseHeader("HX-Redirect")) unsaved = false;
   if (failed) event.preventDefault();
   report(failed);
@@ -48,7 +51,10 @@ form.addEventListener("htmx:beforeOnLoad", (event) => {
 form.addEventListener("htmx:beforeSwap", (event) => {
   if (outdated) event.preventDefault();
 });
+form.addEventListener("htmx:afterSettle", () => {
+  form.querySelector("#steps > [role=alert]")?.scrollIntoView({ block: "nearest" });
+});
 form.addEventListener("htmx:sendError", () => {
-  if (working) working.hidden = true;
+  showWorking(false);
   report(true);
 });

@@ -1,6 +1,7 @@
 // Progress and a draft for the rating form, which also works without this script.
 const form = document.querySelector("form.rating");
 const questions = [...form.querySelectorAll(".question")];
+const confirmation = form.querySelector(".confirm");
 const answers = () => [...new FormData(form)].filter(([name]) => /^(q|na|c)\d+$/.test(name));
 const isAnswered = (question) =>
   question.querySelector(":checked") || question.querySelector("[type=number]")?.value;
@@ -66,16 +67,17 @@ async function keepDraft() {
 }
 
 form.addEventListener("input", showProgress);
-form.querySelector(".confirm summary")?.addEventListener("click", (event) => {
+// On a phone the confirmation opens below the edge of the screen.
+confirmation.addEventListener("toggle", () => confirmation.scrollIntoView({ block: "nearest" }));
+confirmation.querySelector("summary").addEventListener("click", (event) => {
   if (!form.reportValidity()) event.preventDefault();
 });
 // Enter in a question must not skip the confirmation.
 form.addEventListener("submit", (event) => {
-  const confirm = form.querySelector(".confirm");
-  if (confirm && !confirm.open) {
+  if (!confirmation.open) {
     event.preventDefault();
-    confirm.open = true;
-    confirm.querySelector("button").focus();
+    confirmation.open = true;
+    confirmation.querySelector("button").focus();
   }
 });
 // Drops the posted answers from the browser's history.

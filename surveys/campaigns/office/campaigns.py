@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -30,9 +31,10 @@ from surveys.campaigns.planning import (
 )
 from surveys.campaigns.readiness import check_readiness
 from surveys.campaigns.response_rates import campaign_totals, totals_by_campaign
+from surveys.campaigns.roster_readiness import sign_in_warning
 from surveys.indicators.models import Questionnaire
 from surveys.roster.access import SignedInRequest, allow
-from surveys.roster.models import Role, Term
+from surveys.roster.models import Enrolment, Role, Term
 
 USUAL_LENGTH = timedelta(days=14)
 
@@ -67,6 +69,8 @@ def summary(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "last_deadline": last_deadline(campaign),
         "can_send_mail": can_send_mail(),
     }
+    if campaign.state == Campaign.State.OPEN:
+        context["sign_in_warning"] = sign_in_warning(campaign)
     if campaign.has_opened:
         context["totals"] = campaign_totals(campaign)
         context["too_few"] = campaign.boxes.filter(ballots__lt=campaign.threshold).count()
@@ -113,7 +117,10 @@ def new(request: SignedInRequest) -> HttpResponse:
 
 
 def _suggestion(request: SignedInRequest, like: Campaign | None) -> dict[str, Any]:
-    term = Term.objects.filter(pk=query_id(request, "term") or 0).first() or Term.objects.first()
+    # The newest term may be one that only holds imported ratings.
+    enrolled = Term.objects.filter(Exists(Enrolment.objects.filter(section__term=OuterRef("pk"))))
+    term = Term.objects.filter(pk=query_id(request, "term") or 0).first()
+    term = term or enrolled.first() or Term.objects.first()
     tomorrow = timezone.localtime() + timedelta(days=1)
     length = USUAL_LENGTH
     if like and not like.fingerprint:

@@ -12,7 +12,7 @@ from surveys.campaigns.assignments import OBSERVER_GROUPS
 from surveys.campaigns.models import Campaign, RaterGroup
 from surveys.campaigns.models.campaigns import HIGHEST_THRESHOLD, LONGEST_NOTICE, LOWEST_THRESHOLD
 from surveys.campaigns.office.times import closing_field, opening_field
-from surveys.campaigns.planning import SETTINGS, rated_sections
+from surveys.campaigns.planning import SETTINGS, fixed_choices, rated_sections
 from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Person, Term
 from surveys.roster.sign_in.names import people_numbered, tidy
@@ -78,6 +78,8 @@ class QuestionnairesForm(forms.Form):
         self.questionnaires = Questionnaire.objects.defer("definition").in_bulk()
         offered = [(pk, str(questionnaire)) for pk, questionnaire in self.questionnaires.items()]
         self.keys: dict[str, tuple[str, str]] = {}
+        self.fixed = fixed_choices(campaign)
+        self.free = [group for group in RaterGroup if (group, "") not in self.fixed]
         self.grid = []
         for kind in ["", *types]:
             cells = []
@@ -92,11 +94,12 @@ class QuestionnairesForm(forms.Form):
                     initial=chosen.get(self.keys[name]),
                     label=group.label,
                 )
-                cells.append(self[name])
+                if group in self.free:
+                    cells.append(self[name])
             self.grid.append((kind, sections.get(kind, 0), cells))
 
     def chosen(self) -> dict[tuple[str, str], Questionnaire]:
-        return {
+        return self.fixed | {
             self.keys[name]: self.questionnaires[pk] for name, pk in self.cleaned_data.items() if pk
         }
 

@@ -50,6 +50,7 @@ def assignments(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "campaign": campaign,
         "page": page_of(request, sorted_rows(request, found.defer("answers", "comments"), columns)),
         "counts": [(RaterGroup(group), *rest) for group, *rest in counts.order_by("-group")],
+        "has_questionnaire": campaign.choices.filter(group__in=OBSERVER_GROUPS).exists(),
         "statuses": {"waiting": _("To do"), "given": _("Done")},
         "departments": Department.objects.all(),
     }

@@ -74,6 +74,7 @@ def match_roster(batch: Batch) -> Matches:
         )
         problems.add(message, column=mapping.teacher, values=spread)
     problems.refuse_if_any()
+    _warn_of_split_sections(pairs, problems, mapping)
     return Matches(
         term,
         pairs,
@@ -82,6 +83,21 @@ def match_roster(batch: Batch) -> Matches:
         list(sections.new.values()),
         [*batch.ballots.warnings, *map(str, problems.warnings), *earlier_imports(term, pairs)],
     )
+
+
+def _warn_of_split_sections(
+    pairs: list[tuple[Person, Section]], problems: Problems, mapping: Mapping
+) -> None:
+    courses = defaultdict(set)
+    for teacher, section in pairs:
+        if len(section.code) > _LONGEST_SERIAL:
+            courses[teacher.number, section.code].add(section.course_name)
+    if split := [code for (_teacher, code), names in courses.items() if len(names) > 1]:
+        message = _(
+            "One teacher has this section under several courses, and each is rated apart. "
+            "If a course's name is mistyped, correct the file."
+        )
+        problems.add(message, column=mapping.section, values=split, warning=True)
 
 
 def _report_unlisted(problems: Problems, teaching: str, is_sure: bool) -> None:

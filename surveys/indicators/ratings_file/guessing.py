@@ -20,7 +20,7 @@ from surveys.base.sheets import Table, fold
 
 from .answers import count_answers, is_no_answer, split_answer
 from .columns import listed
-from .headers import BOOKKEEPING, COMMENT, OVERALL, ROLES, is_numbered, question_text
+from .headers import BOOKKEEPING, COMMENT, OVERALL, PERSONAL, ROLES, is_numbered, question_text
 from .labels import label_codes
 from .mapping import Mapping
 from .measures import is_measure
@@ -49,12 +49,17 @@ def guess_mapping(table: Table) -> Mapping:
         section=roles["section"],
         course=roles["course"],
         department=roles["department"],
-        # By their wording only: a column of names must never be kept by a guess.
-        comments=tuple(h for h in comments if COMMENT.search(fold(question_text(table, h)))),
+        comments=tuple(header for header in comments if _asks_for_comments(table, header)),
     )
     with suppress(Refused):
         return replace(mapping, scale=guess_scale(table, mapping.rated).name)
     return mapping
+
+
+def _asks_for_comments(table: Table, header: str) -> bool:
+    """By the wording only: a column of names must never be kept by a guess."""
+    wording = fold(question_text(table, header))
+    return bool(COMMENT.search(wording)) and not PERSONAL.search(wording)
 
 
 def guess_overall(table: Table, taken: Collection[str] = ()) -> str:

@@ -49,6 +49,11 @@ OVERALL = re.compile(r"overall|[总總][体體]|[总總][评評]|整[体體]|[�
 COMMENT = re.compile(
     r"comment|suggest|feedback|remark|improve|testimonial|useful|建[议議]|意[见見]|[评評][语語]|留言"
 )
+#: Asks who the respondent is, as in "Your e-mail address, for feedback".
+PERSONAL = re.compile(
+    r"yourname|email|e-mail|phone|contact|studentid|"
+    r"姓名|[学學][号號]|[邮郵]箱|[电電][话話]|手[机機]|[联聯][系繫絡]方式|微信|留言人"
+)
 _GRID = re.compile(r"(.+?)\s*\[(.+)\]")
 _MATRIX = re.compile(r"(.+?)(?:—| - )(.+)")
 _NUMBERED = re.compile(r"\d+\s*(?:[、．]|[.)](?!\d))\s*")

@@ -53,7 +53,8 @@ def _read_key_column(table: Table, column: str, problems: Problems) -> tuple[lis
 
 def name_key(name: str) -> str:
     # Underscores and spaces between digits are kept: "1_12" and "11_2" are two sections.
-    return "_".join(fold(part) for part in re.split(r"_|(?<=\d)\s+(?=\d)", name))
+    parts = re.split(r"_|(?<=\d)\s+(?=\d)", name.rstrip(".。"))
+    return "_".join(map(fold, parts))
 
 
 def _natural_order(name: str) -> tuple[list[str], str]:

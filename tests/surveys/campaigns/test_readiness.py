@@ -10,6 +10,7 @@ from surveys.campaigns.findings import Finding
 from surveys.campaigns.launching import schedule_campaign, start_opening, unschedule_campaign
 from surveys.campaigns.lifecycle import open_and_close_due_campaigns
 from surveys.campaigns.readiness import check_readiness
+from surveys.campaigns.roster_readiness import sign_in_warning
 from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Enrolment, Person, Section, SignOff, Teaching
 
@@ -50,6 +51,14 @@ def test_warnings_name_what_is_wrong_and_do_not_block(cast):
         ("1 student has no way to sign in.", [cast.student.name]),
     ]
     assert all(finding.url and not finding.blocks for finding in findings)
+
+
+def test_an_open_campaign_counts_those_who_must_still_rate_and_cannot_sign_in(cast):
+    cast.open()
+    assert sign_in_warning(cast.campaign) == ""
+    Person.objects.filter(enrolments__section=cast.teaching.section).update(email="")
+    cast.vote(cast.teaching, [[4] * 5] * 2)
+    assert sign_in_warning(cast.campaign).startswith("4 students have no way to sign in.")
 
 
 @pytest.mark.parametrize(("own", "is_small"), [(1, True), (2, False)])

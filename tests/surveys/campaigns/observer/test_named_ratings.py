@@ -18,6 +18,7 @@ from surveys.campaigns.lifecycle import close_campaign
 from surveys.campaigns.models import Assignment
 from surveys.campaigns.named_ratings import give_rating, ratings_left
 from surveys.campaigns.rosters.corrections import remove_teacher
+from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Teaching
 from tests.cast import LAYOUT, Cast, make_person
 from tests.surveys.campaigns.student.test_views import fields_of
@@ -69,10 +70,19 @@ def test_the_wrong_rater_is_refused(cast, client_of, rater, message):
     assert not Assignment.objects.exists()
 
 
-def test_a_group_with_no_questionnaire_cannot_be_added_after_opening(cast):
+def test_a_group_that_was_not_asked_at_opening_can_be_given_a_questionnaire_once(cast, client_of):
     cast.open()
+    visits = (cast.campaign, cast.observer, "peer", Teaching.objects.all(), cast.office)
     with pytest.raises(Refused, match="no questionnaire"):
-        assign_teachings(cast.campaign, cast.observer, "peer", Teaching.objects.all(), cast.office)
+        assign_teachings(*visits)
+    visit = Questionnaire.objects.create(name="Visit", definition=LAYOUT.to_data())
+    office, page = client_of(cast.office), f"/campaigns/{cast.campaign.pk}/questionnaires/"
+    assert office.post(page, {"peer": visit.pk}).status_code == 302
+    assert "were fixed" in office.post(page, {"peer": cast.questionnaire.pk}).text
+    assign_teachings(*visits)
+    give_rating(cast.observer, cast.box().pk, BALLOT)
+    assert cast.teaching.assignments.get().questionnaire == visit
+    assert cast.campaign.choices.count() == 2
 
 
 def test_a_named_rating_is_given_once_and_only_its_rater_sees_it(cast, client_of):

@@ -78,6 +78,13 @@ def test_a4_nothing_about_the_respondents_is_shown_or_kept(office, monkeypatch, 
     ]
 
 
+def test_contact_details_asked_for_feedback_are_not_taken_for_comments(office):
+    text = (
+        "teacher,section,Q1,Your e-mail for feedback,留言人,Feedback\nAda,A,5,a@b.example,Bo,Fast"
+    )
+    assert Visit(office, text).page.context["mapper"].columns("comments") == ("Feedback",)
+
+
 def test_a_column_about_the_respondent_cannot_become_comments(office):
     assert "could tell who answered" in Visit(office).step(one_is="best", column3="comments").text
 

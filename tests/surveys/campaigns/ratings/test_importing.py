@@ -211,6 +211,12 @@ def test_section_01_of_two_courses_stays_two_sections(load):
     assert "Several sections fit" in load(["Ada,01,2,2"]).output
 
 
+def test_a_mistyped_course_does_not_split_a_section_silently(load):
+    rows = [f"Ada,MA101-01,5,4,{course}" for course in ("Calculus", "calculus.", "Calculs")]
+    assert "under several courses" in load(rows, header=f"{HEADER},Course").output
+    assert sorted(BallotBox.objects.values_list("ballots", flat=True)) == [1, 2]
+
+
 def test_merged_sections_share_one_sorted_box(cast, load):
     other = cast.add_teaching("MA999-01", cast.teacher).section
     Section.objects.filter(pk=other.pk).update(merged_into=cast.teaching.section)
