@@ -17,7 +17,7 @@ def department_means(
     analysis: Analysis,
     stored: Mapping[int | None, DepartmentResult],
     lines: Mapping[int, list[int]],
-) -> dict[int, DepartmentResult]:
+) -> dict[int | None, DepartmentResult]:
     """For those in `lines` that have a scored teaching. A line runs from a department upwards.
 
     A run stores them for the tree of its day. Where a department has moved since, they are worked
@@ -31,7 +31,7 @@ def department_means(
             members[above].append(department)
             teachings[above] += count
             ballots[above] += n
-    means = {}
+    means: dict[int | None, DepartmentResult] = {}
     for pk, under in members.items():
         mean = stored.get(pk)
         if mean is None or (mean.teachings, mean.n) != (teachings[pk], ballots[pk]):

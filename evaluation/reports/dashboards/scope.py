@@ -108,8 +108,7 @@ class Scope:
     def means(self) -> dict[int | None, DepartmentResult]:
         """By department, for those that the viewer may see. None is the university."""
         every = {mean.department_id: mean for mean in self.analysis.departments.all()}
-        means: dict[int | None, DepartmentResult]
-        means = {**department_means(self.analysis, every, self.tree.lines)}
+        means = department_means(self.analysis, every, self.tree.lines)
         overseen = None if self.viewer.is_office else self.tree.departments.keys()
         if None in every and may_see_university_mean(self.analysis.pk, overseen):
             means[None] = every[None]

@@ -5,7 +5,8 @@
 
 #let lay-out(part) = {
   if part.kind == "table" {
-    block(breakable: part.rows.len() > 9, tabulate(part))
+    let letters = part.rows.map(row => row.cells.first().len()).sum(default: 0)
+    block(breakable: part.rows.len() > 9 or letters > 500, tabulate(part))
   } else if part.kind == "drawing" {
     drawn(part, width: 100%, alt: part.text)
   } else if part.kind == "stats" {

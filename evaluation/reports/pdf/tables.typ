@@ -4,9 +4,10 @@
 
 #let (pad-x, pad-y) = (5pt, 4.5pt)
 #let sides = (words: left, num: right, key: center, series: center, drawing: left)
-#let set-widths = (key: 35pt, series: 72pt, drawing: 115pt)
 #let widest-figure = "100.0%"
-#let widest-column = text-width / 2
+
+#let set-widths(count) = if count > 9 { (key: 32pt, drawing: 65pt) } else { (key: 35pt, series: 72pt, drawing: 115pt) }
+#let widest-column(count) = text-width / count // past this, a column of figures wraps
 
 #let shown(cell) = if type(cell) == str { cell } else if cell.text == "" { drawn(cell) } else {
   stack(spacing: 3pt, cell.text, drawn(cell))
@@ -16,17 +17,18 @@
 
 // Columns of words share what the others leave.
 #let column-widths(part) = {
+  let count = part.columns.len()
   let widths = part.columns.enumerate().map(((x, column)) => if column.last() == "num" {
     let longer = part.rows.map(row => row.cells.at(x, default: "")).filter(cell => cell.len() > widest-figure.len())
     let candidates = (heading-of(column), ..(widest-figure, ..longer.dedup()).map(strong))
-    calc.min(calc.max(..candidates.map(body => measure(body).width)) + 2 * pad-x + 1pt, widest-column)
-  } else { set-widths.at(column.last(), default: none) })
+    calc.min(calc.max(..candidates.map(body => measure(body).width)) + 2 * pad-x + 1pt, widest-column(count))
+  } else { set-widths(count).at(column.last(), default: none) })
   let spare = text-width - widths.filter(width => width != none).sum(default: 0pt)
   widths.map(width => if width == none { spare / widths.filter(width => width == none).len() } else { width })
 }
 
 #let row-height(row, kinds, widths) = if row.bold { auto } else {
-  let wrapping = row.cells.zip(kinds, widths).filter(((_, kind, width)) => kind == "words" or width == widest-column)
+  let wrapping = row.cells.zip(kinds, widths).filter(((_, kind, width)) => kind == "words" or width == widest-column(kinds.len()))
   let height = calc.max(
     if "drawing" in kinds { 9pt } else { 0pt },
     ..wrapping.map(((cell, _, width)) => measure(cell, width: width - 2 * pad-x).height),

@@ -4,6 +4,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from evaluation.reports.charts import plots
+from evaluation.reports.charts.drawing import draw
+from evaluation.reports.charts.theme import NARROW
 from evaluation.reports.models import Chart
 from evaluation.scoring.campaign_policy import choose_policy
 from evaluation.scoring.models import TeachingResult
@@ -233,6 +236,12 @@ def test_charts_are_drawn_after_the_first_page_and_then_kept(cast, client_of):
     again = get(office, "dashboard", run).text
     assert again.count('class="marks"') == 8
     assert "hx-get" not in again and " style=" not in again
+
+
+def test_a_long_name_is_cut_short_in_a_chart():
+    spec = plots.bars(["Arts", "Electrical and Electronic Engineering"], {"": [1, 2]}, "Score")
+    assert "Engineering<" in draw(spec)
+    assert re.search(r">Electrical[^<]*…<", draw(spec | NARROW))
 
 
 def test_query_counts_do_not_grow_with_rows(cast, client_of):

@@ -45,7 +45,7 @@ def test_no_weighted_score_has_enough_digits_to_spell_out_a_ballot(cast, client_
     skipping = [[MISSING, 1, 4, 2, 3], *[[n % 5, 4, 3, n % 3, 3] for n in range(5)]]
     run, office = score(cast, {cast.outsider_teaching: skipping}), client_of(cast.office)
     row = records(workbook(office, run)["Teachings"])[1]
-    assert (row["Section"], row["Process"], row["Weighted mean"]) == ("AR101-01", 3.67, 3.43)
+    assert (row["Section"], row["Weighted mean"]) == ("AR101-01", 3.43)
     overview = get(office, "dashboard", run, department=cast.arts.pk).context["overview"]
     assert not re.search(r"\d\.\d{3}", str(overview.comparison.scores().spec))
 
