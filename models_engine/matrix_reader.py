@@ -67,7 +67,7 @@ def _is_computed(rows: Any) -> bool:
 
 
 def _split(text: str) -> list[list[str]]:
-    text = re.sub(r"\] *,? *\[", "\n", unicodedata.normalize("NFKC", text))
+    text = re.sub(r"\] *(?:, *)?\[", "\n", unicodedata.normalize("NFKC", text))
     text = re.sub(r" ?/ ?", "/", re.sub(r"[\[\]]", "", text))
     lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) == 1:

@@ -68,13 +68,14 @@ def run_networks(
     folds = PUBLISHED_FOLDS if published else FOLDS
     split = _obstacle(examples) or split_rows(_groupings(ballots, examples), folds, rng)
     run, held_out = NetworkRun(), {}
-    for name, kind in zip(NETWORKS, (RelativeErrorBP, EdaBP), strict=True):
+    for name in NETWORKS:
         report(0, name)
         if settings.trained is not None:
             if not (stored := settings.trained["models"].get(name)):
                 run.skipped[name] = note("not_stored")
                 continue
-            model: NetworkRegressor = kind.from_data(stored["network"])
+            kind: type[NetworkRegressor] = EdaBP if name == "eda_bp" else RelativeErrorBP
+            model = kind.from_data(stored["network"])
             if isinstance(split, Split) and stored["target"] == examples.target:
                 held_out[name] = model.predict(examples.X[split.tested])
         elif not isinstance(split, Split):

@@ -8,7 +8,7 @@ import numpy as np
 
 from models_engine.arrays import Floats, Ints, ratio, zero_filled
 from models_engine.ballots import Ballots
-from models_engine.grading import grade_of
+from models_engine.grading import grade_of, round_half_up
 from models_engine.learners.som import AdaptiveSOM
 from models_engine.networks import Report
 from models_engine.rules import ModelSettings
@@ -53,11 +53,12 @@ def run_map(
     samples = np.where(som.scaler_.answered, som.standard_samples_, np.nan)
     steadiness = _mean_by(tier[: len(steady)] - 1, steady, som.n_tiers_)
     counts = np.bincount(tier - 1, minlength=som.n_tiers_)
+    # A tier or neuron may hold one subject, whose score's further digits can spell out a ballot.
     tiers = [
         {
             "tier": index + 1,
             "count": counts[index],
-            "score": score,
+            "score": round_half_up(float(score)),
             "grade": grade_of(float(score), cutoffs) if cutoffs else None,
             "stability": steadiness[index],
             "sample": dict(zip(codes, samples[index], strict=True)),
@@ -73,7 +74,7 @@ def run_map(
             "count": hits[index],
             "score": score,
         }
-        for index, score in enumerate(_mean_by(winners, scores, len(hits)))
+        for index, score in enumerate(round_half_up(_mean_by(winners, scores, len(hits))))
     ]
     account = {
         "shape": som.shape,

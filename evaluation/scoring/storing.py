@@ -1,7 +1,7 @@
 """From the engine's result to rows. They are prepared first, so that the transaction is short."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -60,7 +60,7 @@ def prepare_rows(
         cutoffs=result.cutoffs,
         grades=[asdict(grade) for grade in result.grades],
         tiers=som["tiers"] if som else [],
-        account={} if run.trial else result.account,
+        account={} if run.trial else _coarsened(result.account),
         trained=None if run.trial else result.trained,
     )
     figures = ROUNDED if run.trial else FIGURES
@@ -80,6 +80,20 @@ def prepare_rows(
         unscored.append((*subject, Status.VOIDED.value, detail))
     departments = [] if run.trial else list(_departments(analysis, loaded, result))
     return Prepared(analysis, figures, scored, unscored, departments)
+
+
+def _coarsened(account: Mapping[str, Any]) -> dict[str, Any]:
+    """These figures follow from whole ballots, and a workbook or chart would give every digit."""
+
+    def rounded(value: Any, places: int) -> Any:
+        if isinstance(value, dict):
+            return {key: rounded(part, places) for key, part in value.items()}
+        if isinstance(value, list):
+            return [rounded(part, places) for part in value]
+        return round(value, places) if isinstance(value, float) else value
+
+    kept = {"validation": 4, "networks": 5, "reliability": 2}
+    return {**account, **{key: rounded(account[key], places) for key, places in kept.items()}}
 
 
 def _json(data: dict[str, Any]) -> str:

@@ -1,3 +1,4 @@
+import re
 import threading
 
 import pytest
@@ -106,6 +107,17 @@ def test_the_same_ballots_policy_and_seed_give_the_same_results(cast):
     first, again, other = (run_of(cast, ModelSettings(seed=seed)) for seed in (7, 7, 8))
     assert first.analyses.get().results.filter(relative_bp__isnull=False, tier__gt=0).count() == 12
     assert everything(first) == everything(again) != everything(other)
+
+
+def test_the_account_keeps_no_digits_that_could_spell_out_a_ballot(cast):
+    close_with(cast, random_term(cast))
+    account = run_of(cast, ALL_MODELS).analyses.get().account
+    cells = [
+        cell for cell in (*account["som"]["neurons"], *account["som"]["tiers"]) if cell["count"]
+    ]
+    assert all(cell["score"] == round(cell["score"], 2) for cell in cells)
+    figures = str([account[key] for key in ("validation", "networks", "reliability")])
+    assert "rmse" in figures and not re.search(r"\.\d{6}", figures)
 
 
 def test_two_presses_make_one_run(cast):
