@@ -16,7 +16,7 @@ from evaluation.reports.dashboards.teachings import RENAMED, teacher_label
 from evaluation.reports.names import indicator_names
 from evaluation.reports.runs.networks import MODELS
 from evaluation.scoring import wording
-from evaluation.scoring.grade_changes import GradeChange, Standing, grade_changes
+from evaluation.scoring.grade_changes import GradeChange, Standing
 from evaluation.scoring.models import Analysis, Run, TeachingResult
 from surveys.base.prose import listed
 from surveys.base.sheets import Column
@@ -112,10 +112,6 @@ def _worded(key: str, value: Any) -> str:
     if key in ("trim", "quotas", "min_response_rate"):
         return f"{100 * value:g}%"
     return written(value, "")
-
-
-def changed_grades(first: Run, second: Run) -> Table:
-    return change_table(grade_changes(first, second))
 
 
 def change_table(changes: Sequence[GradeChange]) -> Table:

@@ -6,6 +6,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from evaluation.scoring.tables import TablePlan, plan_table
+from models_engine.answers import LARGEST_MEASURE
 from models_engine.scales import SCALES
 from surveys.base.column_memory import recall_mapping, remember_mapping
 from surveys.base.errors import Refused
@@ -82,7 +83,7 @@ def plan_from(marks: list[Mark], scale: str) -> TablePlan:
     ranges = {}
     for mark in (mark for mark in items if mark.low or mark.high):
         low, high = to_number(mark.low), to_number(mark.high)
-        if low is None or high is None or not -1e100 < low < high < 1e100:
+        if low is None or high is None or not -LARGEST_MEASURE <= low < high <= LARGEST_MEASURE:
             message = _("A fixed range needs two numbers, the lower one first.")
             problems.add(message, column=mark.header)
         else:

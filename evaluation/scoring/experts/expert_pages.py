@@ -44,8 +44,8 @@ def _page(request: HttpRequest, expert: Expert, home: str, number: int) -> HttpR
     context = {"expert": expert, "panel": expert.panel, "home": home}
     if not number:
         unfinished = next((n for n, given in enumerate(assessments, 1) if not given.counts), None)
-        more = {"assessments": assessments, "unfinished": unfinished}
-        return render(request, "expert/levels.html", context | more)
+        levels = {"assessments": assessments, "unfinished": unfinished}
+        return render(request, "expert/levels.html", context | levels)
     if number > len(assessments):
         raise Http404
     assessment = assessments[number - 1]

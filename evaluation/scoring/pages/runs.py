@@ -34,8 +34,10 @@ class RunForm(SettingsForm):
         required=False, min_value=0, max_value=2**31 - 1, widget=forms.HiddenInput
     )
 
-    def __init__(self, data: Any, campaign: Campaign) -> None:
-        super().__init__(data, initial={"after": last_number(campaign)})
+    def __init__(self, data: Any, campaign: Campaign, latest: Run | None) -> None:
+        """It starts as the latest run was, or a correction would also change the models."""
+        kept = {**latest.settings, "reuses": latest.reuses_id} if latest else {}
+        super().__init__(data, initial={**kept, "after": last_number(campaign)})
         self.fields["reuses"] = forms.ModelChoiceField(
             reusable_runs(campaign).select_related("campaign"),
             label=setting_names()["trained"],
@@ -51,7 +53,8 @@ class RunForm(SettingsForm):
 @allow(Role.OFFICE)
 def campaign_runs(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     campaign = get_object_or_404(Campaign, pk=campaign_id)
-    form = RunForm(request.POST if request.method == "POST" else None, campaign)
+    latest = finished_runs(campaign).first()
+    form = RunForm(request.POST if request.method == "POST" else None, campaign, latest)
     if form.is_valid():
         with refusal_on(form):
             reuses, after = form.cleaned_data["reuses"], form.cleaned_data["after"]
@@ -62,7 +65,7 @@ def campaign_runs(request: SignedInRequest, campaign_id: int) -> HttpResponse:
                 return redirect("dashboard", run.pk)
             return redirect("campaign-runs", campaign.pk)
     runs = campaign.runs.select_related("job__owner", "baseline", "reuses__campaign", "publication")
-    newest, latest = runs.filter(trial=False).first(), finished_runs(campaign).first()
+    newest = runs.filter(trial=False).first()
     job = newest.job if newest else None
     page = page_of(request, runs)
     context = {
@@ -72,6 +75,7 @@ def campaign_runs(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "voided": campaign.voidings.count(),
         "job": job if job and (job.is_unfinished or job.state == Job.State.FAILED) else None,
         "latest": latest,
+        "show_settings": latest and _departures(latest),
         "outdated": latest and is_outdated(latest),
         "page": page,
         "rows": [(run, _departures(run)) for run in page],

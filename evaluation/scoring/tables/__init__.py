@@ -1,6 +1,6 @@
 """Running the models on one table, with no database: `pingjiao analyze` and table studies."""
 
-from .analysis import Analysis, analyze_study, analyze_table, build_study, indicator_tree
+from .analysis import Analysis, analyze_study, build_study, indicator_tree
 from .plan import ScaleNeeded, TablePlan, plan_table
 from .report import analysis_data
 from .summary import summary_text
@@ -13,7 +13,6 @@ __all__ = [
     "analysis_data",
     "analysis_workbook",
     "analyze_study",
-    "analyze_table",
     "build_study",
     "indicator_tree",
     "plan_table",

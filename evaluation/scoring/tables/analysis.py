@@ -33,20 +33,6 @@ class Analysis:
     result: Result
 
 
-def analyze_table(
-    table: Table,
-    plan: TablePlan,
-    rules: Rules | None = None,
-    settings: ModelSettings | None = None,
-    progress: Callable[[float, str], None] | None = None,
-) -> Analysis:
-    """Run the whole pipeline. Experts' weights go in `rules`, by group name or item header."""
-    study, keys, warnings = build_study(table, plan)
-    return analyze_study(
-        study, keys, warnings, plan, rules or Rules(), settings or ModelSettings(), progress
-    )
-
-
 def analyze_study(
     study: Study,
     keys: Keys,
@@ -56,7 +42,7 @@ def analyze_study(
     settings: ModelSettings,
     progress: Callable[[float, str], None] | None = None,
 ) -> Analysis:
-    """The same, from what `build_study` gave."""
+    """Run the whole pipeline on what `build_study` gave. `rules` name groups and headers."""
     with refusing_engine_errors():
         result = models_engine.score_study(study, rules, settings, progress)
     return Analysis(plan, rules, settings, len(study.answers), keys, warnings, result)

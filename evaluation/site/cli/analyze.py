@@ -142,8 +142,8 @@ def _analyse(file: IO[bytes], **choices: Any) -> dict[str, Any]:
     )
     matrices = choices["matrices"]
     rules = Rules(threshold=choices["threshold"], judgements={ROOT: matrices} if matrices else {})
-    analysis = tables.analyze_table(table, plan, rules, ModelSettings(seed=choices["seed"]))
-    return tables.analysis_data(analysis)
+    built, settings = tables.build_study(table, plan), ModelSettings(seed=choices["seed"])
+    return tables.analysis_data(tables.analyze_study(*built, plan, rules, settings))
 
 
 def _range(text: str) -> tuple[float, float]:

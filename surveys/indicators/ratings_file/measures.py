@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from models_engine.arrays import MAX_MAGNITUDE
+from models_engine.answers import LARGEST_MEASURE
 from models_engine.scales import MISSING, Scale
 from surveys.base.errors import Refused
 from surveys.base.errors import gettext as _
@@ -50,6 +50,9 @@ def read_measures(table: Table, mapping: Mapping, scale: Scale) -> NDArray[np.fl
     problems = Problems()
     for column, cells, given in zip(mapping.rated, ids.T, values.T, strict=True):
         faults = {reason: np.isin(cells, wrong) for reason, wrong in unread.items()}
+        faults[_("This number is too large to score. Is the column an ID?")] = (
+            np.abs(given) > LARGEST_MEASURE
+        )
         if scale.is_measured and (signed := np.isin(cells, percentages)).any():
             # Beside 85%, a 0.9 is either 90% or 0.9%.
             said = _("Other cells in this column have a percent sign. Write them all the same way.")
@@ -113,7 +116,7 @@ def _measured(table: Table, texts: list[str]) -> Reader:
         if bare.count(",") + bare.count(".") > 1 or _EITHER_WAY.fullmatch(bare):
             fits = mark and _WRITTEN_WITH[mark].fullmatch(bare)
             bare = bare.replace("," if mark == "." else ".", "") if fits else ""
-        if (number := to_number(bare)) is not None and abs(number) < MAX_MAGNITUDE:
+        if (number := to_number(bare)) is not None:
             return number
         return np.nan if is_no_answer(text, table) else _("This is not a number.")
 

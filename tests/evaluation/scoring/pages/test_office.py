@@ -55,6 +55,7 @@ def test_the_run_button_starts_one_run_and_the_tab_follows_it(cast, office):
     for route, pk in [("dashboard", run.pk), ("run-models", run.pk)]:
         assert reverse(route, args=[pk]) in page
     assert "SOM: As published" in page
+    assert 'name="seed" value="9"' in page and "<details open>" in page
     comparison = f"{reverse('run-compare')}?first={run.pk}&second={run_of(cast).pk}"
     assert escape(comparison) in office.get(url).text
     assert office.get(comparison).context["first"] == run

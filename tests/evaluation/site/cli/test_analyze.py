@@ -118,9 +118,10 @@ def test_a_table_takes_costs_groups_ranges_and_experts(run):
         (BALLOTS, ["--items", "Q1", "--cost", "Q2"], "it is not an item"),
         (TABLE, ["--range", "Marks=0:60"], "Row 2, column “Marks” (“100”): This is outside"),
         (TABLE, ["--items", "Time,Marks", "--ahp", "1,3;3,1"], "is opposite 3"),
+        (TABLE + "Di,1,1,110101199003070011\n", [], "Row 5, column “Marks” (“110101199003070011”)"),
         ("", [], "no rows"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_input_gives_its_cause_and_no_output(run, text, options, message):
     result = run(text, *options, "--json")
