@@ -29,7 +29,8 @@ def students_by_section(term_id: int, only: int | None = None) -> dict[int, set[
     if inactive := set(Person.objects.filter(is_active=False).values_list("pk", flat=True)):
         for enrolled in students.values():
             enrolled -= enrolled & inactive  # so that the time goes by the smaller set
-    for part, main in sections.exclude(merged_into=None).values_list("pk", "merged_into"):
+    merged = sections.exclude(merged_into=None)
+    for part, main in merged.values_list("pk", "merged_into__pk"):
         students[main] |= students.pop(part, set())
     return students
 

@@ -36,10 +36,10 @@ FIELDS = {
     "course_code": Field(
         _("Course code"),
         "course code|course ID|course number|course no|catalog number|catalog nbr|module code|"
-        "unit code|subject code|"
+        "catalog|crse numb|unit code|subject code|"
         "课程代码|课程号|课程编号|课程编码|課程代碼|課程編號|課號",
     ),
-    "subject": Field(_("Course code's prefix"), "subject|subj|subject code|prefix"),
+    "subject": Field(_("Course code's prefix"), "subject|subj|subject code|subj code"),
     "course_name": Field(
         _("Course name"),
         "course name|course title|module name|module title|unit name|subject name|"
@@ -57,7 +57,7 @@ FIELDS = {
         "class ID|"
         "class code|class section|section name|选课课号|教学班号|教学班编号|教学班代码|教学班ID|"
         "教学班|教学班名称|通知单编号|通知单号|课序号|课程序号|课堂号|教學班|選課課號|開課序號|"
-        "class|group",
+        "班別|occurrence|class|group",
     ),
     "teacher_id": Field(
         _("Teacher's staff ID"),
@@ -70,7 +70,7 @@ FIELDS = {
         _of(_TEACHER, _GIVEN)
         + "|teacher|teachers|instructor|instructors|lecturer|professor|教师姓名|任课教师|授课教师|"
         "任课教师姓名|授课教师姓名|上课教师|主讲教师|教师名称|教师|教师信息|教師姓名|任課教師|"
-        "授課教師|教師",
+        "授課教師|教師|教师名",
     ),
     "teacher_family_name": Field(_("Teacher's family name"), _of(_TEACHER, _FAMILY)),
     "teacher_email": Field(
@@ -98,7 +98,7 @@ FIELDS = {
     ),
     "status": Field(
         _("Enrolment status"),
-        "enrolment status|enrollment status|registration status|status|选课状态|選課狀態",
+        "enrolment status|enrollment status|registration status|RSTS code|status|选课状态|選課狀態",
     ),
     "role": Field(_("Student or teacher"), "role|course role|角色"),
 }
