@@ -36,7 +36,9 @@ def roster_warnings(campaign: Campaign) -> Iterator[Finding]:
     enrolments = Enrolment.objects.filter(among("section", sections))
     # Left as text: making objects of 400,000 ids would take longer than all the rest.
     listed = dict(enrolments.values_list("section").annotate(ids=JoinedIds("student")))
-    taught, untaught, hosts = {}, [], {}
+    taught: dict[int, int] = {}  # each rated section's department
+    untaught: list[int] = []
+    hosts: dict[int, int] = {}
     for section, host, department, is_left_out in sections.values_list(
         "pk", "merged_into", "department", "teachings__left_out"
     ):

@@ -68,7 +68,7 @@ async function keepDraft() {
 
 form.addEventListener("input", showProgress);
 // On a phone the confirmation opens below the edge of the screen.
-confirmation.addEventListener("toggle", () => confirmation.scrollIntoView({ block: "nearest" }));
+confirmation.addEventListener("toggle", () => confirmation.scrollIntoView({ block: "center" }));
 confirmation.querySelector("summary").addEventListener("click", (event) => {
   if (!form.reportValidity()) event.preventDefault();
 });

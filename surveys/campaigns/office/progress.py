@@ -1,7 +1,6 @@
 """How a campaign is going: counts of responses, who has finished, and the classroom's QR code."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
@@ -13,6 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from surveys.base.campus import is_site_local
 from surveys.base.forms import refusal_as_message
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
 from surveys.campaigns.completion import Completion, start_completion_export
@@ -133,7 +133,7 @@ def qr_code(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     context = {
         "campaign": campaign,
         "link": link,
-        "is_local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+        "is_local": is_site_local(),
         "code": code.svg_data_uri(omitsize=True, light="white"),
     }
     return render(request, "office/campaigns/qr_code.html", context)

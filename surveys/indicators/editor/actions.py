@@ -20,7 +20,7 @@ def apply_action(draft: Draft, action: str, preset: str = "") -> str:
     removed, draft.removed = draft.removed, None
     if action == "line-back" and removed:
         tree.put_back(draft.root, removed)
-        return f"line{_find(draft, removed.node)}-en"
+        return f"line{_find(draft, removed.node)}-wording"
     if kind == "line":
         return _act_on_tree(draft, at, verb)
     if action == "scale-preset" and preset in scale_titles():
@@ -49,14 +49,14 @@ def _act_on_tree(draft: Draft, at: int | None, verb: str) -> str:
                     "levels": checking.MOST_LEVELS,
                 }
             )
-        return f"line{_find(draft, node)}-en"
+        return f"line{_find(draft, node)}-wording"
     if line and verb in tree.MOVES:
         tree.move_line(line, verb)
         now = _find(draft, line.node)
-        return f"line{now}-{verb if draft.lines[now].moves[verb] else 'en'}"
+        return f"line{now}-{verb if draft.lines[now].moves[verb] else 'wording'}"
     if line and verb == "remove":
         draft.removed = tree.remove_line(line)
-    return f"line{min(at or 0, len(draft.lines) - 1)}-en" if draft.lines else "line-item"
+    return f"line{min(at or 0, len(draft.lines) - 1)}-wording" if draft.lines else "line-item"
 
 
 def _find(draft: Draft, node: tree.Node) -> int:
@@ -66,12 +66,12 @@ def _find(draft: Draft, node: tree.Node) -> int:
 def _act_on_list(steps: list[Step], most: int, kind: str, at: int | None, verb: str) -> str:
     if verb == "add" and len(steps) < most:
         steps.append(Step())
-        return f"{kind}{len(steps) - 1}-en"
+        return f"{kind}{len(steps) - 1}-wording"
     if at is not None and at < len(steps):
         to = at + {"up": -1, "down": 1}.get(verb, 0)
         if verb == "remove":
             del steps[at]
         elif 0 <= to < len(steps):
             steps[at], steps[to] = steps[to], steps[at]
-            return f"{kind}{to}-{verb if 0 < to < len(steps) - 1 else 'en'}"
+            return f"{kind}{to}-{verb if 0 < to < len(steps) - 1 else 'wording'}"
     return f"{kind}-add"

@@ -127,6 +127,7 @@ def _editor_page(
     context = {
         "draft": draft,
         "editing": editing,
+        "wording_languages": ("en", "zh") if get_language() == "en" else ("zh", "en"),
         "scales": scale_titles(),
         "most_buttons": checking.MOST_BUTTONS,
         "most_prompts": checking.MOST_PROMPTS,

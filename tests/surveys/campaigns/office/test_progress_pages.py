@@ -174,8 +174,9 @@ def test_every_page_answers_in_every_state_to_any_query(cast, client_of, state):
     office = client_of(cast.office)
     nonsense = dict.fromkeys(["q", "sort", "page", "department", "status", "campaign"], "-\0²%")
     for address in [*addresses(cast.campaign)[:-1], reverse("campaign-new")]:
-        for query in ({}, nonsense):
-            assert office.get(address, query).status_code in (200, 302), address
+        assert office.get(address, nonsense).status_code in (200, 302), address
+        if state != "open":  # whose plain pages the other tests here read
+            assert office.get(address).status_code in (200, 302), address
 
 
 def test_query_counts_do_not_grow_with_the_term(cast, client_of):

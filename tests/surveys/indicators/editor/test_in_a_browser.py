@@ -92,7 +92,10 @@ def test_a_typed_rating_needs_a_number_or_not_applicable_before_it_can_be_confir
     page.click(".confirm summary")
     expect(page.locator("[name=q2]")).to_be_focused()
     page.check("[name=na2]")
+    page.set_viewport_size({"width": 375, "height": 600})
+    page.locator(".confirm summary").evaluate("button => button.scrollIntoView(false)")
     page.click(".confirm summary")
+    expect(page.locator(".confirm button")).to_be_in_viewport(ratio=0.9)
     page.click(".confirm button")
     expect(page.get_by_text("was counted")).to_be_visible()
     assert list(bytes(cast.box().answers)) == [80, 80, 255, 80, 80]
