@@ -183,7 +183,7 @@ def test_only_finished_consistent_judgements_are_adopted(cast, panel, office):
     for name in ("Clear", "Also clear"):
         type_matrix(panel, name, "", CONSISTENT, cast.office)
     page = office.get(reverse("panel", args=[panel.pk])).text
-    for words in ("Agreement: 100%", "0.0176", "Left out", "Muddled: the judgement that most"):
+    for words in ("Agreement: 100%", "0.0176", "Not counted", "Muddled: the judgement that most"):
         assert words in page
     page = office.post(reverse("panel-adopt", args=[panel.pk]), {"policy": ""}, follow=True)
     assert "Q1 62.5% · Q2 23.8% · Q3 13.6%" in page.text
