@@ -1,5 +1,6 @@
 """The office's home page."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import takewhile
@@ -11,7 +12,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from evaluation.reports.appeals import appeals_to_answer
-from evaluation.reports.dashboards.next_steps import standing_of
+from evaluation.reports.dashboards.next_steps import Appeals, standing_of
 from evaluation.reports.models import Appeal, Publication
 from evaluation.reports.visibility import runs_visible_to
 from surveys.base.models import Job
@@ -19,7 +20,7 @@ from surveys.base.paging import query_id
 from surveys.campaigns.models import Campaign
 from surveys.campaigns.response_rates import add_up, boxes_visible_to, department_rates
 from surveys.roster.access import SignedInRequest, allow
-from surveys.roster.models import Role, Term
+from surveys.roster.models import Person, Role, Term
 
 FAILURES_SHOWN_FOR = timedelta(days=14)
 OTHERS_SHOWN = 6
@@ -45,6 +46,20 @@ def _overdue(campaigns: Sequence[Any]) -> list[Campaign]:
     return list(takewhile(lambda campaign: not campaign.is_published, closed))
 
 
+def _appeals(person: Person) -> tuple[Counter[int], Counter[int]]:
+    """How many are waiting in each campaign, and how many were upheld against each run."""
+    waiting, upheld = Counter[int](), Counter[int]()
+    groups = appeals_to_answer(person).values_list(
+        "state", "result__analysis__run", "result__analysis__run__campaign"
+    )
+    for state, run, campaign, count in groups.annotate(Count("pk")):
+        if state == Appeal.State.WAITING:
+            waiting[campaign] += count
+        elif state == Appeal.State.UPHELD:
+            upheld[run] += count
+    return waiting, upheld
+
+
 @allow(Role.OFFICE)
 def office_home(request: SignedInRequest) -> HttpResponse:
     finished = runs_visible_to(request.user)
@@ -64,13 +79,13 @@ def office_home(request: SignedInRequest) -> HttpResponse:
     if "HX-Request" in request.headers:
         return render(request, "office/home/rates.html", context)
 
-    waiting = appeals_to_answer(request.user).filter(state=Appeal.State.WAITING).order_by()
-    appeals = dict(waiting.values_list("result__analysis__run__campaign").annotate(Count("pk")))
+    waiting, upheld = _appeals(request.user)
+    appeals = Appeals(waiting[campaign.pk] if campaign else 0, upheld)
     since = timezone.now() - FAILURES_SHOWN_FOR
     others = [other for other in campaigns if other != campaign]
     context |= {
-        "standing": standing_of(term, campaign, appeals.get(campaign.pk, 0) if campaign else 0),
-        "appeals": sum(appeals.values()),
+        "standing": standing_of(term, campaign, appeals),
+        "appeals": waiting.total(),
         "failures": Job.objects.filter(state=Job.State.FAILED, finished_at__gte=since).count(),
         "overdue": [other for other in _overdue(campaigns) if other != campaign][:OVERDUE_SHOWN],
         "others": sorted(others, key=lambda other: other.is_published)[:OTHERS_SHOWN],

@@ -1,5 +1,6 @@
 """Where a term stands, from an empty site to answered appeals."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -11,10 +12,11 @@ from django.utils.translation import ngettext
 
 from evaluation.reports.comments.moderation import count_unmoderated
 from evaluation.reports.formats import moment
-from evaluation.reports.models import Publication
+from evaluation.reports.models import Appeal, Publication
 from evaluation.scoring.models import Run
 from evaluation.scoring.runs import is_outdated
 from surveys.base.models import Job
+from surveys.base.outbox import can_send_mail
 from surveys.campaigns.dates import first_opening, last_deadline
 from surveys.campaigns.models import Campaign
 from surveys.indicators.models import Questionnaire
@@ -42,8 +44,12 @@ class Standing:
         return next((step for step in self.steps if not step.done), None)
 
 
-def standing_of(term: Term | None, campaign: Campaign | None, appeals: int) -> Standing:
-    """`appeals` counts the campaign's unanswered ones."""
+class Appeals(NamedTuple):
+    waiting: int  # in the campaign
+    upheld: Mapping[int, int]  # by the run appealed against
+
+
+def standing_of(term: Term | None, campaign: Campaign | None, appeals: Appeals) -> Standing:
     runs = []
     if campaign and campaign.state == State.CLOSED:
         made = campaign.runs.filter(trial=False).select_related("job", "publication")
@@ -95,6 +101,10 @@ def _preparing(term: Term | None, campaign: Campaign | None) -> list[Step]:
     else:
         says = _("Choose the dates and the questionnaire.")
         planned = Step(_("Campaign"), False, says, _("Plan a campaign"), reverse("campaign-new"))
+        if last := Campaign.objects.filter(fingerprint=None).exclude(opened_at=None).first():
+            address = reverse("campaign-new", query={"like": last.pk})
+            says = _("Start from the last campaign's questionnaires and rules.")
+            planned = Step(planned.title, False, says, _("Copy the last campaign"), address)
     return [roster, questionnaire, planned]
 
 
@@ -103,7 +113,8 @@ def _collecting(campaign: Campaign | None) -> list[Step]:
     says = _("Check that all is ready, then open the campaign or schedule it.")
     opening = Step(_("Opening"), False, says, _("Check and open"), address)
     says = _("It closes by itself at the deadline.")
-    closing = Step(_("Closing"), False, says, _("Remind students, or close"), address)
+    action = _("Remind students, or close") if can_send_mail() else _("See the campaign")
+    closing = Step(_("Closing"), False, says, action, address)
     if campaign is None:
         return [opening, closing]
     if campaign.state == State.SCHEDULED:
@@ -166,10 +177,10 @@ def _publishing(campaign: Campaign | None, run: Run | None, latest: Publication 
     return step._replace(done=True, says=_("Published at %(time)s.") % _time(latest.visible_from))
 
 
-def _hearing(publication: Publication | None, waiting: int) -> Step:
+def _hearing(publication: Publication | None, appeals: Appeals) -> Step:
     says = _("Answer teachers who object to their report.")
     step = Step(_("Appeals"), False, says, _("See the appeals"), reverse("appeals"))
-    if waiting:
+    if waiting := appeals.waiting:
         says = ngettext(
             "%(count)s appeal is waiting for an answer.",
             "%(count)s appeals are waiting for an answer.",
@@ -178,7 +189,16 @@ def _hearing(publication: Publication | None, waiting: int) -> Step:
         return step._replace(says=says % {"count": waiting}, action=_("Answer the appeals"))
     if not publication:
         return step
-    until = _time(publication.appeals_until)
-    if publication.appeals_until > timezone.now():
+    until, is_over = _time(publication.appeals_until), publication.appeals_until <= timezone.now()
+    if upheld := appeals.upheld.get(publication.run_id):
+        says = ngettext(
+            "%(count)s appeal was upheld, and no correction has been published since.",
+            "%(count)s appeals were upheld, and no correction has been published since.",
+            upheld,
+        )
+        # Some need none, as when hiding a comment settles it, so the term can still finish.
+        address = reverse("appeals", query={"state": Appeal.State.UPHELD})
+        return step._replace(done=is_over, says=says % {"count": upheld}, address=address)
+    if not is_over:
         return step._replace(says=_("None is waiting. Teachers can appeal until %(time)s.") % until)
     return step._replace(done=True, says=_("The period for appeals ended at %(time)s.") % until)

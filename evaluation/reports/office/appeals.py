@@ -65,7 +65,8 @@ def appeal_page(request: SignedInRequest, appeal_id: int) -> HttpResponse:
         with refusal_as_message(request):
             answer_appeal(appeal, form.cleaned_data["answer"], request.user, upheld=upheld)
             messages.success(request, _("The teacher can now read your answer."))
-            return redirect("appeals")
+            # An upheld appeal's page has the steps to a correction.
+            return redirect("appeal", appeal_id) if upheld else redirect("appeals")
     context = {
         "appeal": appeal,
         "result": appeal.result,

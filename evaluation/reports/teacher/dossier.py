@@ -100,8 +100,8 @@ def _questionnaire(pasts: list[Past], results: dict[int, TeachingResult]) -> Ite
             rows.append(Row([joined(past.campaign_name, version)], bold=True))
             analysis = past.analysis
         rows.append(_teaching(results[past.id]))
-    headings = (_("Ballots"), _("Score"), _("95%% interval") % {})
-    columns = [(_("Section"), "words"), *((h, "num") for h in headings), (_("Grade"), "words")]
+    columns = [(_("Section"), "words"), (_("Score"), "num"), (_("Grade"), "words")]
+    columns += [(_("95%% interval") % {}, "num"), (_("Ballots"), "num")]
     yield Text(_("Each teaching"), "subheading")
     yield Table(joined(_("Each teaching"), name), columns, rows)
 
@@ -116,7 +116,7 @@ def _teaching(result: TeachingResult) -> Row:
         _("Borderline") if result.borderline else "",
         _("Low response") if result.low_response else "",
     )
-    cells = [str(result.teaching.section), ballots, figure(result.score), interval, grade]
+    cells = [str(result.teaching.section), figure(result.score), grade, interval, ballots]
     return Row(cells, link=reverse("report", args=[result.pk]))
 
 

@@ -16,10 +16,11 @@
     } catch {
       reply = { error: queue.dataset.failed };
     }
-    status.textContent = reply.error || reply.state;
-    status.className = reply.error ? "errorlist" : "badge success";
-    item.classList.toggle("decided", !reply.error);
-    if (reply.error) return false;
+    item.querySelector("[role=alert]").textContent = reply.error;
+    if (reply.error) return false; // an earlier decision still stands
+    status.textContent = reply.state;
+    status.className = "badge success";
+    item.classList.add("decided");
     item.querySelector("[data-text]").textContent = reply.text;
     if (items.every((each) => each.classList.contains("decided"))) location.reload();
     return true;

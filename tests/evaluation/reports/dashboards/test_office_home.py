@@ -4,6 +4,7 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
+from evaluation.reports.appeals import answer_appeal
 from evaluation.reports.comments.moderation import release_comment
 from evaluation.reports.models import Appeal, Publication
 from evaluation.reports.publishing import publish_run
@@ -56,11 +57,15 @@ def test_the_next_step_follows_a_whole_term(cast, client_of, django_assert_max_n
         assert next_action(office) == "See the appeals"
     appeal = Appeal.objects.create(result=TeachingResult.objects.first(), grounds="Wrong class")
     assert next_action(office) == "Answer the appeals"
-    appeal.delete()
+    answer_appeal(appeal, "Quite so.", cast.office, upheld=True)
+    assert "1 appeal was upheld, and no correction" in office.get(reverse("office-home")).text
     Publication.objects.update(appeals_until=F("visible_from"))
     assert next_action(office) is None
     Term.objects.create(name="2027 spring")
     assert next_action(office) == "Import the roster"
+    cast.term = Term.objects.first()
+    cast.add_teaching("MA102-01", cast.teacher)
+    assert f"?like={cast.campaign.pk}" in office.get(reverse("office-home")).text
 
 
 def test_a_voiding_sends_the_office_back_to_the_run(cast, client_of):
