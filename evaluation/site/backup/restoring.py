@@ -4,7 +4,6 @@ import gzip
 import io
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from functools import partial
 from typing import IO, Any
 
@@ -15,7 +14,7 @@ from django.db import DataError, IntegrityError, connection, models, transaction
 
 from evaluation.site import __version__
 from evaluation.site.backup import contents
-from evaluation.site.backup.postgresql import bulk_loading
+from evaluation.site.backup.loading import bulk_loading
 from evaluation.site.migrating import Migrations
 from surveys.base.bulk import insert_rows
 from surveys.base.errors import Refused
@@ -73,10 +72,8 @@ def _refuse_data(tables: Tables) -> None:
 
 
 def _load_all_or_nothing(lines: Iterator[bytes], tables: Tables) -> int:
-    # On SQLite the transaction is the only writer, so it needs no further lock.
-    loading = bulk_loading(tables) if connection.vendor == "postgresql" else nullcontext()
     try:
-        with transaction.atomic(), loading, connection.cursor() as cursor:
+        with transaction.atomic(), bulk_loading(tables), connection.cursor() as cursor:
             _refuse_data(tables)
             rows = _load(lines, tables)
             for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):

@@ -1,4 +1,4 @@
-"""Loading millions of rows into PostgreSQL, which checks keys far more quickly in bulk."""
+"""Readying either database to take millions of rows in one transaction."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,9 +21,13 @@ ORDER BY is_foreign_key DESC
 
 @contextmanager
 def bulk_loading(tables: Iterable[str]) -> Iterator[None]:
-    """Lock the tables, and put their keys and indexes off until the end. Needs a transaction."""
+    """Keep other writers out. PostgreSQL checks keys far more quickly all at once, at the end."""
     names = list(map(connection.ops.quote_name, tables))
     with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":  # where a transaction is the only writer
+            cursor.execute("PRAGMA cache_size = -200000")  # KB, or it rewrites its indexes' pages
+            yield
+            return
         cursor.execute(f"LOCK TABLE {', '.join(names)}")
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # no table can change with checks pending
         cursor.execute(_KEYS_AND_INDEXES, {"tables": names})
