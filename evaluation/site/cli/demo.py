@@ -21,7 +21,7 @@ def demo(port: int, reset: bool) -> None:
     """Try a made-up university, with one-click sign-in.
 
     It has its own data folder, listens only on this machine, sends no mail and ignores the
-    settings of a real site.
+    settings of a real site. With LANG=zh_CN.UTF-8 it is built in Chinese.
     """
     listener = listen(LOOPBACK, port)
     folder = home_folder() / "demo"

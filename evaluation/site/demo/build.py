@@ -107,5 +107,6 @@ def build_demo() -> None:
         office.backdate(second, keep_appeals_open=True)
         screen_comments(waiting)
         current = demo.opened_campaign(0)
+        Campaign.objects.filter(pk=current.pk).update(opened_at=current.opens_at)
         demo.raters.vote(current, 0.45, abstaining=demo.university.students[0])
         demo.raters.visit(current, demo.visits, finish=False)

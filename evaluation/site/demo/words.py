@@ -107,6 +107,9 @@ def person_name(index: int, language: str) -> str:
     # The stride visits all 8,000 combinations before it repeats one.
     rest, surname = divmod(index * 2731 + 47, len(SURNAMES))
     first, second = divmod(rest % len(SYLLABLES) ** 2, len(SYLLABLES))
-    given = SYLLABLES[first].pick(language) + SYLLABLES[second].pick(language)
+    ending = (
+        Wording("ping", "平") if second == first else SYLLABLES[second]
+    )  # or a child's pet name
+    given = SYLLABLES[first].pick(language) + ending.pick(language)
     space = " " if given.isascii() else ""
     return SURNAMES[surname].pick(language) + space + given.capitalize()
