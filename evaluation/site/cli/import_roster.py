@@ -6,6 +6,8 @@ from typing import IO, TYPE_CHECKING
 
 import click
 
+from evaluation.site.cli.options import print_result
+from evaluation.site.cli.startup import set_up_site
 from surveys.base.errors import Refused
 
 if TYPE_CHECKING:
@@ -44,8 +46,6 @@ def import_roster(
     as_json: bool,
 ) -> None:
     """Import a registrar's enrolment sheet, or a teaching list and an enrolment list."""
-    from evaluation.site.cli.startup import set_up_site
-
     set_up_site()
     from surveys.base.sheets import COMMAND_LINE_LIMITS as LIMITS
     from surveys.campaigns.rosters import imports
@@ -63,7 +63,7 @@ def import_roster(
         click.echo(f"Warning: {warning}", err=True)
     if not plan.term:
         click.echo("Warning: The file names no term, so importing it needs --term.", err=True)
-    click.echo(json.dumps(plan.counts) if as_json else _summary(plan, dry_run))
+    print_result(json.dumps(plan.counts) if as_json else _summary(plan, dry_run))
 
 
 def _chosen(tables: list["Table"], sheets: tuple[str, ...]) -> list["Table"]:

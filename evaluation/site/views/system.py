@@ -5,7 +5,7 @@ from collections import Counter
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -18,6 +18,7 @@ from surveys.base.campus_form import CampusForm
 from surveys.base.models import AuditEvent, Campus, Mail
 from surveys.base.outbox import can_send_mail, retry_failed_mail
 from surveys.base.paging import page_of, query_text
+from surveys.campaigns.office.requests import PERSON_WORDS, matching
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Role
 
@@ -61,16 +62,8 @@ def audit_trail(request: SignedInRequest) -> HttpResponse:
     events = AuditEvent.objects.select_related("actor", "person").order_by("-pk")
     if action := query_text(request, "action"):
         events = events.filter(action=action)
-    if words := query_text(request):
-        fields = (
-            "subject",
-            "reason",
-            "actor__name",
-            "actor__number",
-            "person__name",
-            "person__number",
-        )
-        events = events.filter(Q(*((f"{f}__icontains", words) for f in fields), _connector=Q.OR))
+    people = (f"{who}__{field}" for who in ("actor", "person") for field in PERSON_WORDS)
+    events = events.filter(matching(request, "subject", "reason", *people))
     days = DaysForm(request.GET)
     days.is_valid()
     if since := days.cleaned_data.get("since"):

@@ -156,7 +156,10 @@ class OneCampaign(Endpoint):
 class Choices(Endpoint):
     @extend_schema(request=CampaignChoices, responses=Campaign)
     def put(self, request: Request, campaign_id: int) -> Response:
-        """Replace the questionnaires of a campaign that has not opened."""
+        """Replace a campaign's questionnaires.
+
+        Once it is open, you can only add a rater group that has none: send the rest unchanged.
+        """
         campaign = held_campaign(campaign_id)
         choices = _keyed(self.body(CampaignChoices)["questionnaires"])
         choose_questionnaires(campaign, choices, self.person)

@@ -1,5 +1,6 @@
 """Scores and grades, a row for each teaching."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -94,7 +95,7 @@ class Results(Listing):
     people's results goes in the audit trail.
     """
 
-    roles = READERS
+    roles: Sequence[Role] = READERS
     shape = Result
     filters = {
         "run": Id(source="analysis__run", required=False),
