@@ -200,8 +200,9 @@ def _raters(report: Report) -> Iterator[Block]:
         text = _("Plain mean of the answers: %(mean)s, on a scale from %(lowest)s to %(highest)s.")
         ends = {"lowest": f"{rating.lowest:g}", "highest": f"{rating.highest:g}"}
         yield Text(text % (ends | {"mean": figure(rating.mean)}))
-        if rating.comments:
-            yield Quotes([(text, prompt) for prompt, text in rating.comments])
+        for prompt, comment in rating.comments:
+            yield Text(prompt, "hint")
+            yield Quotes([(comment, "")])
         yield Table(
             _("Answers of %(rater)s") % {"rater": rating.rater},
             [(_("Question"), "words"), (_("Answer"), "num")],
