@@ -16,7 +16,6 @@ from django.views.decorators.http import require_POST
 from evaluation.reports import publishing
 from evaluation.reports.comments.moderation import count_unmoderated
 from evaluation.reports.formats import moment
-from evaluation.reports.models import Publication
 from evaluation.reports.runs.differences import change_table
 from evaluation.scoring.models import Run, TeachingResult
 from evaluation.scoring.runs import finished_runs, is_outdated
@@ -141,7 +140,8 @@ def _correction(run: Run) -> dict[str, Any]:
 @allow(Role.OFFICE)
 @require_POST
 def withdraw(request: SignedInRequest, campaign_id: int, publication_id: int) -> HttpResponse:
-    publication = get_object_or_404(Publication, pk=publication_id, campaign=campaign_id)
+    campaign = get_object_or_404(Campaign, pk=campaign_id)
+    publication = get_object_or_404(campaign.publications, pk=publication_id)
     with refusal_as_message(request):
         publishing.withdraw_publication(publication, request.user)
         messages.success(request, _("It is withdrawn. No teacher has seen it."))
