@@ -8,7 +8,7 @@ from surveys.base.models import Job
 from surveys.campaigns.models import Invitation
 from surveys.indicators.presets import CLASSROOM
 
-ROSTER_ROWS = 2000  # the most that is answered at once
+ROSTER_ROWS = 2000
 
 
 def _in_days(days):

@@ -145,7 +145,7 @@ def moderate_by_keyboard(office):
             keys.insert_text(WITHOUT_NUMBER)
             keys.press("Control+Enter")
     expect(held).to_have_count(1)  # the queue moves on to the comment that was not held
-    office.press("Release all of these")
+    office.press("Release those with nothing found")
     office.sees("Released 1 comment.")
 
 
