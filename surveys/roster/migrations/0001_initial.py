@@ -4,6 +4,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import surveys.base.alphabet
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -58,7 +60,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": ["name"],
+                "ordering": [surveys.base.alphabet.Alphabetical("name"), "pk"],
             },
         ),
         migrations.CreateModel(
@@ -85,6 +87,10 @@ class Migration(migrations.Migration):
                 ),
                 ("password", models.CharField(default="!", max_length=128)),
                 ("sessions_ended", models.PositiveIntegerField(default=0)),
+                (
+                    "home_class",
+                    models.CharField(blank=True, max_length=100, verbose_name="Home class"),
+                ),
                 (
                     "language",
                     models.CharField(
