@@ -4,20 +4,30 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.db.models import F, QuerySet
+from django.db.models import F, Func, QuerySet
 from django.http import HttpRequest
+
+from surveys.base.alphabet import Alphabetical
 
 PAGE_SIZE = 50
 
 
 def sorted_rows(
-    request: HttpRequest, rows: QuerySet[Any, Any], columns: Mapping[str, str]
+    request: HttpRequest, rows: QuerySet[Any, Any], columns: Mapping[str, str | Func]
 ) -> QuerySet[Any, Any]:
-    """Order by `?sort=name` or `?sort=-name`. `columns` maps names to fields; the first leads."""
+    """Order by `?sort=name` or `?sort=-name`. `columns` maps names to fields; the first leads.
+
+    A field that ends in "name" is sorted alphabetically.
+    """
     asked = request.GET.get("sort", "")
-    field = F(columns.get(asked.removeprefix("-")) or next(iter(columns.values())))
-    order = field.desc if asked.startswith("-") else field.asc
+    column = columns.get(asked.removeprefix("-")) or next(iter(columns.values()))
+    key = _key_of(column) if isinstance(column, str) else column
+    order = key.desc if asked.startswith("-") else key.asc
     return rows.order_by(order(nulls_last=True), "pk")
+
+
+def _key_of(field: str) -> F | Func:
+    return Alphabetical(field) if field.endswith("name") else F(field)
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page[Any]:

@@ -18,6 +18,7 @@ from surveys.base.narrowing import among
 from surveys.base.sheets import Sheet, write_workbook
 from surveys.campaigns.models import Campaign, Invitation
 from surveys.roster.models import Enrolment, Person, Section
+from surveys.roster.models.people import CLASS_BY_CLASS
 
 EXPORT_COMPLETION = "export-completion"
 
@@ -84,13 +85,14 @@ def export_in_job(attempt: Attempt) -> None:
     campaign = Campaign.objects.get(pk=attempt.job.payload["campaign"])
     owner = Person.objects.get(pk=attempt.job.owner_id or 0)
     attempt.progress(0.2, _("Writing the workbook"))
-    students = students_visible_to(owner, campaign).order_by("number")
+    students = students_visible_to(owner, campaign).order_by(*CLASS_BY_CLASS)
     words = {True: _("Yes"), False: _("No"), None: _("Hidden: your own student")}
-    rows = students.values_list("number", "name", "department__name", "finished")
+    rows = students.values_list("number", "name", "department__name", "home_class", "finished")
     columns = [
         _("Student ID"),
         pgettext("person", "Name"),
         _("Department"),
+        _("Home class"),
         _("Finished everything"),
     ]
     content = write_workbook(

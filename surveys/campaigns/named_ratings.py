@@ -11,6 +11,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_variables
 
+from surveys.base.alphabet import Alphabetical
 from surveys.base.errors import Refused
 from surveys.campaigns.ballot_box import Ballot
 from surveys.campaigns.casting import AlreadyAnswered, NotTakingBallots, check_ballot
@@ -64,7 +65,9 @@ def _boxes_for(rater: Person) -> QuerySet[BallotBox]:
     """Those of the teachings that a person has, or was ever assigned; the newest first."""
     teachings = rater.assignments.values("teaching").union(rater.teachings.values("pk"))
     boxes = BallotBox.objects.filter(STILL_RATED, teaching__in=teachings)
-    return boxes.order_by("-campaign__closes_at", "teaching__section__course_name", "pk")
+    return boxes.order_by(
+        "-campaign__closes_at", Alphabetical("teaching__section__course_name"), "pk"
+    )
 
 
 def boxes_rated_by(rater: Person, among: Q) -> list[int]:

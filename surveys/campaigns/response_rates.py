@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, FloatField, QuerySet, Sum
 from django.db.models.functions import Cast, NullIf
 
+from surveys.base.alphabet import Alphabetical
 from surveys.campaigns.models import BallotBox, Campaign, Invitation, Withdrawal
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Person
@@ -57,7 +58,7 @@ def department_rates(boxes: QuerySet[BallotBox]) -> list[DepartmentRate]:
     rows = (
         boxes.values_list(DEPARTMENT, f"{DEPARTMENT}__name")
         .annotate(Count("pk"), Sum("invited"), Sum("ballots"))
-        .order_by(f"{DEPARTMENT}__name")
+        .order_by(Alphabetical(f"{DEPARTMENT}__name"))
     )
     return [DepartmentRate(pk, name, Totals(*counts)) for pk, name, *counts in rows]
 

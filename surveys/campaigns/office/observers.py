@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from surveys.base.alphabet import Alphabetical
 from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.paging import page_of, query_text, sorted_rows
 from surveys.campaigns.assignments import OBSERVER_GROUPS, assign_teachings, withdraw_assignment
@@ -86,7 +87,9 @@ def assign(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         "department": "section__department__name",
     }
     found = found.select_related("teacher", "section__department")
-    observers = Person.objects.filter(is_observer=True, is_active=True).order_by("name")
+    observers = Person.objects.filter(is_observer=True, is_active=True).order_by(
+        Alphabetical("name")
+    )
     context = {
         "campaign": campaign,
         "title": _("Assign teachings"),

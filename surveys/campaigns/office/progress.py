@@ -5,7 +5,7 @@ from typing import Any
 import segno
 from django.conf import settings
 from django.core.paginator import Page
-from django.db.models import QuerySet
+from django.db.models import Func, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -34,6 +34,7 @@ from surveys.campaigns.response_rates import (
 )
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Department, Person, Role
+from surveys.roster.models.people import BY_HOME_CLASS
 
 
 @allow(Role.OFFICE)
@@ -99,9 +100,14 @@ def completion(request: SignedInRequest, campaign_id: int) -> HttpResponse:
     finished = {"finished": True, "unfinished": False}.get(query_text(request, "status"))
     known = Completion(request.user, campaign)
     students = known.students(finished).filter(
-        matching(request, *PERSON_WORDS), in_department(request, "department")
+        matching(request, *PERSON_WORDS, "home_class"), in_department(request, "department")
     )
-    columns = {"number": "number", "name": "name", "department": "department__name"}
+    columns: dict[str, str | Func] = {
+        "number": "number",
+        "name": "name",
+        "department": "department__name",
+        "class": BY_HOME_CLASS,
+    }
     page = _page_of_ids(request, sorted_rows(request, students, columns))
     shown = known.with_status(Person.objects.filter(pk__in=page).select_related("department"))
     context = {

@@ -21,6 +21,7 @@ from surveys.campaigns.office.forms import DeadlineForm
 from surveys.campaigns.office.requests import held_campaign
 from surveys.campaigns.planning import delete_campaign
 from surveys.campaigns.response_rates import campaign_totals
+from surveys.campaigns.windows import is_over
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Person, Role
 
@@ -92,7 +93,7 @@ def reopen(request: SignedInRequest, campaign_id: int) -> HttpResponse:
         request,
         DeadlineForm,
         act,
-        initial={"closes_at": in_a_week},
+        initial={"closes_at": in_a_week if is_over(campaign.closes_at) else campaign.closes_at},
         title=_("Reopen %(campaign)s") % {"campaign": campaign},
         intro=_(
             "The ballots that are in stay counted, and those who have not answered can do so. "

@@ -49,7 +49,7 @@ def apply_plan(plan: Plan, term: Term) -> None:
 def _write_people(plan: Plan, departments: dict[str, int]) -> dict[str, int]:
     insert_rows(
         Person,
-        ["number", "name", "email", "department_id", "is_student", "is_teacher"],
+        ["number", "name", "email", "department_id", "home_class", "is_student", "is_teacher"],
         (
             (*new[:3], departments[fold(new.department)] if new.department else None, *new[4:])
             for new in plan.new_people

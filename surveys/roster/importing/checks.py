@@ -63,6 +63,7 @@ def texts_fit(case: Case) -> None:
                 ("id", person.number, 64),
                 ("name", person.name, 200),
                 ("department", person.department, 200),
+                ("home_class", person.home_class, 100),
             ):
                 if len(text) > limit:
                     case.about(person, message % {"limit": limit}, thing)

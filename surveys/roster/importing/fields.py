@@ -96,6 +96,11 @@ FIELDS = {
         _of(_STUDENT, "department|school|college|faculty")
         + "|home department|学生学院|学生所在学院|学生院系|学生所在院系|學生學院",
     ),
+    "student_home_class": Field(
+        _("Student's home class"),
+        "home class|student home class|cohort|student cohort|tutor group|homeroom|行政班|行政班级|"
+        "行政班名称|自然班|学生班级|所在班级|学生所在班级|行政班級|學生班級",
+    ),
     "status": Field(
         _("Enrolment status"),
         "enrolment status|enrollment status|registration status|RSTS code|status|选课状态|選課狀態",
@@ -111,6 +116,9 @@ BARE_HEADERS = {
     "department": "department|dept|school|college|faculty|学院|院系|所在学院|所在院系|学院名称|"
     "院系名称|部门|单位|學院|系所",
 }
+
+# A student's home class in some exports, and the section's name or audience in others.
+CLASS_HEADERS = "班级|班级名称|专业班级|班級"
 
 # Headers that mean this only beside a role column, or beside a subject column.
 USER_ID_HEADERS = "SIS user ID|user ID|person ID|ID number|ID|username|用户名|账号"

@@ -35,6 +35,7 @@ _TEMPLATE_HEADERS = (
     ("Student name", "学生姓名"),
     ("Student e-mail", "学生邮箱"),
     ("Student department", "学生学院"),
+    ("Home class", "行政班"),
 )
 
 

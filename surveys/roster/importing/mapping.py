@@ -3,13 +3,21 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 from django.utils.translation import gettext as _
 
 from surveys.base.column_memory import recall_mapping
 from surveys.base.sheets import Table, fold
-from surveys.roster.importing.fields import BARE_HEADERS, FIELDS, TITLE_HEADERS, USER_ID_HEADERS
+from surveys.roster.importing.fields import (
+    BARE_HEADERS,
+    CLASS_HEADERS,
+    FIELDS,
+    TITLE_HEADERS,
+    USER_ID_HEADERS,
+)
 
 PURPOSE = "roster"
+MOST_CLASSES_EACH = 1.02  # on average, in a column of home classes
 
 Mapping = dict[str, str]  # field -> header; empty for a sheet that is not used
 
@@ -64,6 +72,12 @@ def guess_mapping(table: Table) -> Mapping:
         for header in (header for header, key in keys.items() if key in known_keys):
             if bare := _bare_field(table, mapping, thing, header):
                 mapping[bare] = header
+    if "student_id" not in mapping:
+        mapping.pop("student_home_class", None)  # a teaching list names the classes taught
+    elif "section" in mapping and "student_home_class" not in mapping:
+        find("student_home_class", CLASS_HEADERS)
+        if "student_home_class" in mapping and not _is_home_class(table, mapping):
+            del mapping["student_home_class"]
     return mapping
 
 
@@ -89,6 +103,18 @@ def _bare_field(table: Table, mapping: Mapping, thing: str, header: str) -> str 
             return "department"
     owners = sorted(distances, key=lambda role: (distances[role] < 0, abs(distances[role])))
     return next((f"{r}_{thing}" for r in owners if f"{r}_{thing}" not in mapping), None)
+
+
+def _is_home_class(table: Table, mapping: Mapping) -> bool:
+    """Whether a bare 班级 stays with its student from section to section, but for a few slips."""
+    header, student = mapping["student_home_class"], mapping["student_id"]
+    (names, classes), (ids, students) = table.distinct(header), table.distinct(student)
+    pairs = np.unique(students.astype(np.int64) * len(names) + classes)
+    if len(pairs) > MOST_CLASSES_EACH * len(ids):
+        return False
+    # Where everyone has only one section, a section's name would pass that test too.
+    is_after_student = table.headers.index(header) > table.headers.index(student)
+    return is_after_student or not _is_per_section(table, mapping, header)
 
 
 def _is_per_section(table: Table, mapping: Mapping, header: str) -> bool:

@@ -30,6 +30,7 @@ class NewPerson(NamedTuple):
     name: str
     email: str
     department: str
+    home_class: str
     is_student: bool
     is_teacher: bool
 

@@ -70,10 +70,12 @@ def _plan_people(plan: Plan, case: Case) -> None:
         if not department and not (known and known.department_id):
             department = teaches_in.get(key, "")
         department_id = _department_id(plan, department) if department else None
+        home_class = next((one.home_class for one in mentions if one.home_class), "")
         roles = {one.role for one in mentions}
         if not known:
             email, flags = addresses.get(key, ""), ("student" in roles, "teacher" in roles)
-            plan.new_people.append(NewPerson(mentions[0].number, name, email, department, *flags))
+            new = NewPerson(mentions[0].number, name, email, department, home_class, *flags)
+            plan.new_people.append(new)
             continue
         changes: dict[str, Any] = {}
         if name and not (known.name and same_name(name, known.name)):
@@ -82,6 +84,8 @@ def _plan_people(plan: Plan, case: Case) -> None:
             changes["email"] = addresses[key]
         if department and (department_id is None or department_id != known.department_id):
             changes["department"] = department
+        if home_class and home_class != known.home_class:
+            changes["home_class"] = home_class
         changes |= {f"is_{r}": True for r in sorted(roles) if not getattr(known, f"is_{r}")}
         if changes:
             plan.changed_people.append((known, changes))

@@ -20,7 +20,7 @@ LONGEST_CELL = 2000
 
 _SECTION_FIELDS = ("section", "course_code", "course_name", "course_type", "department")
 _PERSON_FIELDS = ("id", "name", "family_name", "email", "department")
-_STUDENT_FIELDS = tuple(f"student_{thing}" for thing in _PERSON_FIELDS)
+_STUDENT_FIELDS = tuple(f"student_{thing}" for thing in (*_PERSON_FIELDS, "home_class"))
 _TEACHER_FIELDS = tuple(f"teacher_{thing}" for thing in _PERSON_FIELDS)
 
 
@@ -30,6 +30,7 @@ class PersonMention(NamedTuple):
     name: str
     email: str
     department: str
+    home_class: str
     place: Place
 
 
@@ -136,11 +137,14 @@ def together(groups: Sequence[frozenset[str]]) -> frozenset[str]:
 
 def _students(listing: Listing, problems: Problems) -> Iterator[PersonMention]:
     for cells, positions in listing.grouped(*_STUDENT_FIELDS).items():
-        number, name, family_name, email, department = cells
+        number, name, family_name, email, department, home_class = cells
         place = Place(listing, positions)
         if not NOBODY.fullmatch(number):
-            yield _person("student", number, name, family_name, email, department, place)
-        elif not all(map(NOBODY.fullmatch, cells)):
+            home_class = "" if NOBODY.fullmatch(home_class) else home_class
+            yield _person(
+                "student", number, name, family_name, email, department, place, home_class
+            )
+        elif not all(map(NOBODY.fullmatch, cells[:-1])):  # a teacher's row may name a class
             place.report(problems, _("The student's ID is missing."), "student_id", name)
 
 
@@ -167,7 +171,14 @@ def _teachers(cells: tuple[str, ...], place: Place, problems: Problems) -> Itera
 
 
 def _person(
-    role: str, number: str, name: str, family_name: str, email: str, department: str, place: Place
+    role: str,
+    number: str,
+    name: str,
+    family_name: str,
+    email: str,
+    department: str,
+    place: Place,
+    home_class: str = "",
 ) -> PersonMention:
     chinese = "\u4e00" <= family_name[:1] <= "\u9fff"
     return PersonMention(
@@ -176,6 +187,7 @@ def _person(
         _one_line(family_name + name if chinese else f"{name} {family_name}"),
         email.lower(),
         _one_line(department),
+        _one_line(home_class),
         place,
     )
 

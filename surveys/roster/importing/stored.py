@@ -17,6 +17,7 @@ class StoredPerson(NamedTuple):
     name: str
     email: str
     department_id: int | None
+    home_class: str
     is_active: bool
     is_student: bool
     is_teacher: bool

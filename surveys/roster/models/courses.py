@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from surveys.base.alphabet import Alphabetical
 from surveys.roster.models.people import Person
 
 
@@ -19,7 +20,7 @@ class Department(models.Model):
     former_names = models.JSONField(default=list, editable=False)
 
     class Meta:
-        ordering = ["name"]
+        ordering = [Alphabetical("name"), "pk"]
         constraints = [
             models.CheckConstraint(
                 condition=~models.Q(parent=models.F("pk")), name="not_part_of_itself"

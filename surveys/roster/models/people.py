@@ -4,9 +4,19 @@ from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
-from django.db.models.functions import Upper
+from django.db.models.functions import NullIf, Upper
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
+
+from surveys.base.alphabet import Alphabetical
+
+BY_HOME_CLASS = Alphabetical(NullIf("home_class", models.Value("")))
+#: The order of lists that are split up and handed to each class's counsellor.
+CLASS_BY_CLASS = (
+    Alphabetical("department__name").asc(nulls_last=True),
+    BY_HOME_CLASS.asc(nulls_last=True),
+    "number",
+)
 
 
 class Role(models.TextChoices):
@@ -36,6 +46,8 @@ class Person(AbstractBaseUser):
         related_name="people",
         verbose_name=_("Department"),
     )
+    # The group that a student belongs to in every course (行政班), as opposed to a section.
+    home_class = models.CharField(_("Home class"), max_length=100, blank=True)
     language = models.CharField(max_length=10, choices=settings.LANGUAGES, blank=True)
     is_active = models.BooleanField(_("Can sign in"), default=True)
     is_erased = models.BooleanField(default=False)

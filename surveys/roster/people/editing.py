@@ -39,10 +39,12 @@ class Details:
     name: str
     email: str = ""
     department: Department | None = None
+    home_class: str = ""
 
 
 def _store(person: Person, details: Details) -> None:
     person.name, person.department = " ".join(details.name.split()), details.department
+    person.home_class = " ".join(details.home_class.split())
     try:
         person.clean_fields()
         with transaction.atomic():
@@ -75,6 +77,8 @@ def correct_person(actor: Person, person: Person, details: Details) -> Person:
     person = guard.lock_for_change(actor, person)
     if (details.name, details.department) != (person.name, person.department):
         record(actor, gettext_noop("Corrected a name or department"), person=person)
+    if details.home_class != person.home_class:
+        record(actor, gettext_noop("Changed a home class"), person=person)
     if (details.number, details.email.lower()) != (person.number, person.email):
         guard.check_may_take_over(actor, person)
         person.number, person.email = tidy(details.number), tidy(details.email).lower()

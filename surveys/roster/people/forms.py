@@ -25,6 +25,12 @@ class PersonForm(forms.Form):
     department = forms.ModelChoiceField(
         Department.objects.all(), label=_("Department"), required=False, empty_label=_("None")
     )
+    home_class = forms.CharField(
+        label=_("Home class (optional)"),
+        max_length=100,
+        required=False,
+        help_text=_("A student's cohort or tutor group."),
+    )
     heads = forms.ModelMultipleChoiceField(
         Department.objects.all(),
         label=_("Head of"),
@@ -42,8 +48,7 @@ class PersonForm(forms.Form):
     )
 
     def __init__(self, data: Any, actor: Person, person: Person) -> None:
-        initial = forms.model_to_dict(person, ["name", "number", "email", "department", "heads"])
-        super().__init__(data, initial=initial)
+        super().__init__(data, initial=forms.model_to_dict(person, list(self.base_fields)))
         for role in ROLE_ACTIONS:
             self.fields[role.value] = forms.BooleanField(
                 label=role.label,
@@ -62,7 +67,9 @@ class PersonForm(forms.Form):
 
     def details(self) -> Details:
         typed = self.cleaned_data
-        return Details(typed["number"], typed["name"], typed["email"], typed["department"])
+        return Details(
+            typed["number"], typed["name"], typed["email"], typed["department"], typed["home_class"]
+        )
 
     def is_address_checked(self) -> bool:
         return bool(self.cleaned_data.get("address_checked")) or "email" in self.changed_data
@@ -90,6 +97,12 @@ class CodesForm(forms.Form):
             "A student with no department on the roster counts in every department whose courses "
             "they take. For one section, open it under Roster. For one person, open their page."
         ),
+    )
+    home_class = forms.CharField(
+        label=_("Home class (optional)"),
+        max_length=100,
+        required=False,
+        help_text=_("Its full name, as on the roster. Leave it empty for every class."),
     )
     who = forms.ChoiceField(
         label=_("Codes for"),

@@ -83,7 +83,7 @@ def erase_person(actor: Person, person: Person) -> None:
         Mail.objects.filter(to=person.email).delete()
     StoredFile.objects.filter(owner=person).only("pk").delete()
     person.number = f"erased-{secrets.token_hex(8)}"  # IDs must stay unique
-    person.name = person.email = person.language = ""
+    person.name = person.email = person.home_class = person.language = ""
     person.set_unusable_password()
     person.is_observer = person.is_head = person.is_office = person.is_admin = False
     person.is_erased = True

@@ -26,8 +26,8 @@ from surveys.roster.people.guard import people_visible_to
 from surveys.roster.sign_in.codes import Batch, cancel_codes, make_code, make_codes
 
 SLIP = (
-    "<div><p><b>{1}</b> {0}</p><p class=hint>{2}</p>"
-    "<p><code>{3}</code></p><p class=hint>{4}</p></div>"
+    "<div><p><b>{1}</b> {0}</p><p class=hint>{2} <b>{3}</b></p>"
+    "<p><code>{4}</code></p><p class=hint>{5}</p></div>"
 )
 
 
@@ -46,6 +46,7 @@ def codes(request: SignedInRequest) -> HttpResponseBase:
                 section or typed["department"],
                 students=typed["who"] == "students",
                 term=typed.get("term"),
+                home_class=typed["home_class"],
                 days=typed["days"],
                 only_without_password=typed["only_without_password"],
             )
@@ -100,6 +101,13 @@ def _printable(request: SignedInRequest, batch: Batch, back: str) -> HttpRespons
 def _workbook(batch: Batch) -> bytes:
     until = _until(batch)
     name, code = pgettext("person", "Name"), pgettext("sign-in", "Code")
-    columns = [_("Student or staff ID"), name, _("Department"), code, _("Valid until")]
+    columns = [
+        _("Student or staff ID"),
+        name,
+        _("Department"),
+        _("Home class"),
+        code,
+        _("Valid until"),
+    ]
     rows = [(*slip, until) for slip in batch.slips]
     return write_workbook([Sheet(_("Sign-in codes"), columns, rows)])

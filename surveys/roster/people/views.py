@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Func, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -10,17 +10,25 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from surveys.base.alphabet import Alphabetical
 from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.paging import page_of, query_id, query_text, sorted_rows
 from surveys.roster.access import SignedInRequest, allow, departments_under
 from surveys.roster.models import Department, Person, Role
+from surveys.roster.models.people import BY_HOME_CLASS
 from surveys.roster.people.editing import add_person, correct_person, set_roles
 from surveys.roster.people.forms import EraseForm, PersonForm
 from surveys.roster.people.guard import may_take_over, people_visible_to
 from surveys.roster.people.leaving import deactivate_person, erase_person, reactivate_person
 from surveys.roster.sign_in.names import tidy
 
-COLUMNS = {"number": "number", "name": "name", "email": "email", "department": "department__name"}
+COLUMNS: dict[str, str | Func] = {
+    "number": "number",
+    "name": "name",
+    "email": "email",
+    "department": "department__name",
+    "class": BY_HOME_CLASS,
+}
 STATES = {
     "active": Q(is_active=True),
     "no-email": Q(is_active=True, email=""),
@@ -41,7 +49,10 @@ def _filtered(request: SignedInRequest) -> QuerySet[Person]:
     people = people.filter(STATES.get(query_text(request, "state"), Q(is_erased=False)))
     for word in tidy(query_text(request)).split()[:MAX_SEARCH_WORDS]:
         people = people.filter(
-            Q(name__icontains=word) | Q(number__icontains=word) | Q(email__contains=word.lower())
+            Q(name__icontains=word)
+            | Q(number__icontains=word)
+            | Q(email__contains=word.lower())
+            | Q(home_class__icontains=word)
         )
     if (role := query_text(request, "role")) in Role.values:
         people = people.filter(**{f"is_{role}": True})
@@ -92,7 +103,7 @@ def person_page(request: SignedInRequest, person_id: int) -> HttpResponse:
             if saved == actor and not saved.runs_the_site:
                 return redirect("home")
             return redirect("person", person.pk)
-    newest = ("-section__term_id", "section__course_name")
+    newest = ("-section__term_id", Alphabetical("section__course_name"))
     context = {
         "person": person,
         "form": form,
@@ -125,8 +136,9 @@ def erase(request: SignedInRequest, person_id: int) -> HttpResponse:
     context = {
         "title": _("Erase %(name)s (%(number)s)") % {"name": person, "number": person.number},
         "warning": _(
-            "This cannot be undone. Their name, ID, e-mail address, password and mail are "
-            "removed for good. Their ballots still count, and published figures stay as they are."
+            "This cannot be undone. Their name, ID, e-mail address, home class, password and mail "
+            "are removed for good. Their ballots still count, and published figures stay as they "
+            "are."
         ),
         "intro": _("To stop someone signing in but keep their record, deactivate them instead."),
         "form": form,

@@ -22,6 +22,7 @@ from surveys.base.narrowing import among
 from surveys.base.prose import labelled
 from surveys.roster.access import departments_under
 from surveys.roster.models import Department, Enrolment, Person, Section, SignInToken, Term
+from surveys.roster.models.people import CLASS_BY_CLASS
 from surveys.roster.people.guard import check_manages_people, lock_for_change
 from surveys.roster.sign_in.names import people_known_as, squeeze
 from surveys.roster.sign_in.reach import NO_PASSWORD
@@ -41,6 +42,7 @@ class Slip(NamedTuple):
     number: str
     name: str
     department: str
+    home_class: str
     code: str
 
 
@@ -67,13 +69,14 @@ def _issue(people: QuerySet[Person], days: int) -> Batch:
         hour=23, minute=59, second=59, microsecond=0
     )
     stored_expiry = connection.ops.adapt_datetimefield_value(expires_at)
-    rows = people.order_by("department__name", "number").values_list(
-        "pk", "number", "name", "department__name"
+    rows = people.order_by(*CLASS_BY_CLASS).values_list(
+        "pk", "number", "name", "department__name", "home_class"
     )
     slips, tokens = [], []
-    for person_id, number, name, department in rows[: MAX_CODES + 1]:
+    for person_id, number, name, department, home_class in rows[: MAX_CODES + 1]:
         code = _new_code()
-        slips.append(Slip(number, name, department or "", f"{code[:4]}-{code[4:8]}-{code[8:]}"))
+        printed = f"{code[:4]}-{code[4:8]}-{code[8:]}"
+        slips.append(Slip(number, name, department or "", home_class, printed))
         tokens.append((_digest(person_id, code), KIND.value, person_id, stored_expiry))
     if not slips:
         raise Refused(_("Nobody here needs a code."))
@@ -104,6 +107,7 @@ def make_codes(
     *,
     students: bool = True,
     term: Term | None = None,
+    home_class: str = "",
     days: int = DEFAULT_DAYS,
     only_without_password: bool = True,
 ) -> Batch:
@@ -117,6 +121,10 @@ def make_codes(
     if term and students:
         enrolments = Enrolment.objects.filter(among("section", term.sections.all()))
         people = people.filter(pk__in=enrolments.values("student"))
+    if home_class := " ".join(home_class.split()):
+        people = people.filter(home_class__iexact=home_class)
+        if not people.exists():
+            raise Refused(_("Nobody here is in the home class “%(name)s”.") % {"name": home_class})
     if only_without_password:
         people = people.filter(NO_PASSWORD)
     batch = _issue(people, days)
@@ -125,7 +133,7 @@ def make_codes(
         if students
         else gettext_noop("Made sign-in codes for staff")
     )
-    record(actor, action, labelled(group or _("Whole university"), len(batch.slips)))
+    record(actor, action, labelled(home_class or group or _("Whole university"), len(batch.slips)))
     return batch
 
 
