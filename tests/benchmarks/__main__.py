@@ -6,7 +6,7 @@ from importlib import import_module
 
 import django
 
-PARTS = ("engine", "term", "demo", "large", "tenfold", "commands")
+PARTS = ("engine", "term", "demo", "large", "longest", "tenfold", "commands")
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no benchmark called {unknown.pop()}. Choose from: {', '.join(PARTS)}")

@@ -6,6 +6,7 @@ from tests.benchmarks.measuring import job_figures, posted, production_site, row
 from tests.benchmarks.routes import time_routes
 from tests.benchmarks.rushes import rating_requests, submit_all
 from tests.processes import seeds
+from tests.processes.sites import pingjiao
 
 
 def send_supervisor(campaign):
@@ -48,9 +49,12 @@ def main():
             row(work, f"{submit_all(site, site.call(rating_requests, *arguments)[1]):.0f}/s", "")
         job(site, "Check a roster", u.roster_check, site.call(u.roster_file, last))
         job(site, "Import it", u.roster_import)
-        job(site, "One of 24 departments' reports as PDFs, in a ZIP", u.reports_archive, last)
         backing_up = timed(site.run, "backup", site.folder / "backup")
         row("`pingjiao backup`", f"{backing_up:.1f} s", "")
+        empty = site.env | {"DATABASE_URL": site.postgres.create_database("restored")}
+        restoring = timed(pingjiao, "restore", site.folder / "backup", env=empty)
+        row("`pingjiao restore`", f"{restoring:.1f} s", "")
+        site.postgres.sql("DROP DATABASE restored")
         row("`pingjiao check`", f"{timed(site.run, 'check', check=False):.1f} s", "")
         print(f"\nA term: {site.call(u.size_of, last)}.")
         site.call(u.refresh_statistics)

@@ -13,7 +13,7 @@ from evaluation.reports.publishing import publish_run
 from evaluation.scoring.runs import finished_runs
 from evaluation.site.demo.build import Demo
 from evaluation.site.demo.university import Size
-from surveys.base.models import StoredFile
+from surveys.base.models import Job, StoredFile
 from surveys.campaigns.completion import start_completion_export
 from surveys.campaigns.launching import start_opening
 from surveys.campaigns.models import Campaign
@@ -108,8 +108,11 @@ def results_export(campaign, extension="xlsx"):
 
 
 def reports_archive(campaign):
-    department = story.university.departments[0]
-    return start_archive(latest_run(campaign), office(), department, "en").pk
+    return start_archive(latest_run(campaign), office(), None, "en").pk
+
+
+def latest_archive():
+    return Job.objects.filter(outcome__has_key="parts").latest("pk").outcome
 
 
 def roster_file(campaign):
