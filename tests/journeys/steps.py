@@ -13,6 +13,10 @@ def sign_in_by_mail(user, number, address):
     user.press("Sign in")
 
 
+def choose_containing(user, label, words):
+    user.choose(label, user.field(label).get_by_role("option", name=words).inner_text())
+
+
 def answer_every_question(user, option):
     for choice in user.field(option).all():
         choice.check()

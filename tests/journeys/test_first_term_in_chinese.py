@@ -196,12 +196,8 @@ def make_questionnaires(office):
 def plan_campaign(office):
     steps.take_next_step(office, "Plan a campaign")
     office.fill("Name", CAMPAIGN)
-    choose_questionnaire(office, "Students' questionnaire", "课堂教学评价")
+    steps.choose_containing(office, "Students' questionnaire", "课堂教学评价")
     office.press("Create the draft")
-
-
-def choose_questionnaire(office, label, name):
-    office.choose(label, office.field(label).get_by_role("option", name=name).inner_text())
 
 
 def give_algebra_a_later_deadline(office):
@@ -230,8 +226,8 @@ def pass_readiness_check(office):
         group=office.words("Supervisors"),
     )
     office.follow("Go there", office.row(finding))
-    choose_questionnaire(office, "Supervisors", "听课评价")
-    choose_questionnaire(office, "Self-rating", "听课评价")
+    steps.choose_containing(office, "Supervisors", "听课评价")
+    steps.choose_containing(office, "Self-rating", "听课评价")
     office.press("Save")
     office.tab("Summary")
     office.sees_heading("Ready to open")

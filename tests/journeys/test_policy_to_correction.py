@@ -79,6 +79,7 @@ def invite_expert(office):
     office.menu("Scoring")
     office.tab("Expert panels")
     office.press("New expert panel")
+    steps.choose_containing(office, "Questionnaire", "Lectures")
     office.press("Open the panel")
     office.follow("Invite someone on the roster")
     office.fill("Name, staff ID or e-mail address", "Person head")
