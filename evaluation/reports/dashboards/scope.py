@@ -20,6 +20,7 @@ from evaluation.reports.visibility import (
     runs_visible_to,
 )
 from evaluation.scoring.models import Analysis, DepartmentResult, Run, TeachingResult
+from surveys.base.alphabet import alphabetical
 from surveys.indicators.layout import Layout
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Department, Person
@@ -50,7 +51,9 @@ class Tree:
         known = {d.pk: d for d in (every if overseen is None else every.filter(pk__in=overseen))}
         parents = {pk: department.parent_id for pk, department in known.items()}
         lines = {pk: [up for up in line_of(pk, parents) if up and up in known] for pk in known}
-        order = sorted(known, key=lambda pk: [known[up].name for up in reversed(lines[pk])])
+        order = sorted(
+            known, key=lambda pk: [alphabetical(known[up].name) for up in reversed(lines[pk])]
+        )
         return cls({pk: known[pk] for pk in order}, lines)
 
     def under(self, root: int | None) -> list[int]:

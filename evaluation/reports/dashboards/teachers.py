@@ -11,6 +11,7 @@ from evaluation.reports.dashboards.teachings import teacher_label
 from evaluation.reports.formats import shown
 from evaluation.reports.teacher.history import teacher_score
 from models_engine.scales import Scale
+from surveys.base.alphabet import alphabetical
 from surveys.base.prose import listed
 
 
@@ -45,7 +46,7 @@ class Teacher:
 
     @property
     def department(self) -> str:
-        return listed(sorted(self.departments))
+        return listed(sorted(self.departments, key=alphabetical))
 
     @cached_property
     def interval(self) -> tuple[float | None, float | None]:
@@ -84,8 +85,8 @@ def find_teachers(scope: Scope, text: str, sort: str) -> list[Teacher]:
         if all(word in f"{teacher.name} {teacher.number}".casefold() for word in words)
     ]
     keys: dict[str, Callable[[Teacher], str | float]] = {
-        "teacher": lambda teacher: teacher.name.casefold(),
-        "department": lambda teacher: teacher.department,
+        "teacher": lambda teacher: alphabetical(teacher.name),
+        "department": lambda teacher: alphabetical(teacher.department),
         "teachings": lambda teacher: teacher.teachings,
         "ballots": lambda teacher: teacher.ballots,
         "rate": lambda teacher: teacher.rate or 0,

@@ -11,7 +11,12 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from surveys.base.forms import refusal_as_message
-from surveys.campaigns.casting import cast_ballot, decline_invitation, restore_invitation
+from surveys.campaigns.casting import (
+    NotTakingBallots,
+    cast_ballot,
+    decline_invitation,
+    restore_invitation,
+)
 from surveys.campaigns.models import Invitation
 from surveys.campaigns.rating_page import RatingPage, hand_back, not_on_the_list
 from surveys.campaigns.student.invitations import invitations_of
@@ -52,6 +57,9 @@ def rate(request: HttpRequest, invitation_id: int) -> HttpResponse:
     page = RatingPage(request, "student/rate.html", sheet.questionnaire_id, {"sheet": sheet})
     if request.method == "POST":
         refused = page.submit(partial(cast_ballot, invitation_id, sheet.student_id), sheet.teacher)
+        if refused and not sheet.is_taking_ballots:  # the browser keeps its draft, for a reopening
+            messages.error(request, str(NotTakingBallots()))
+            return redirect("my-invitations")
         return refused or _on_to_next(sheet.student_id)
     if sheet.state == Invitation.State.OPEN:
         if sheet.is_taking_ballots:

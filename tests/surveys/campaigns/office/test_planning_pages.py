@@ -182,6 +182,8 @@ def test_closing_says_first_what_it_means_and_reopening_ends_with_the_first_look
     assert "2 teachings have fewer than 5 ballots" in warning
     office.post(at("campaign-close", cast.campaign))
     assert cast.box().sealed
+    offered = office.get(at("campaign-reopen", cast.campaign)).context["form"].initial
+    assert offered["closes_at"] == cast.campaign.closes_at
     office.post(at("campaign-reopen", cast.campaign), typed(closes_at=3))
     cast.vote(cast.teaching, FOURS)
     close_campaign(cast.campaign, cast.office)

@@ -1,5 +1,6 @@
 import io
 import re
+from collections import Counter
 
 import openpyxl
 import pytest
@@ -101,7 +102,7 @@ def test_finished_means_that_nothing_is_left(cast):
 
 def test_the_export_is_audited_and_hides_the_owners_students(cast, client_of):
     Person.objects.filter(pk=cast.colleague.pk).update(is_office=True)
-    Person.objects.filter(pk=cast.student.pk).update(name="=1+1")
+    Person.objects.filter(pk=cast.student.pk).update(name="=1+1", home_class="1B")
     client = client_of(cast.colleague)
     cast.open()
     cast.vote(cast.teaching, FOURS)
@@ -111,10 +112,13 @@ def test_the_export_is_audited_and_hides_the_owners_students(cast, client_of):
     file = client.get(reverse("job-file", args=[Job.objects.get().pk]))
     sheet = openpyxl.load_workbook(io.BytesIO(b"".join(file.streaming_content))).active
     rows = list(sheet.iter_rows(min_row=2))
-    assert [row[3].value for row in rows] == (
-        ["No"] * 6 + ["Yes"] + ["No"] * 5 + ["Hidden: your own student"] * 6
-    )
-    assert (rows[6][1].value, rows[6][1].data_type) == ("=1+1", "s")
+    assert Counter(row[4].value for row in rows) == {
+        "No": 11,
+        "Yes": 1,
+        "Hidden: your own student": 6,
+    }
+    [(name, home_class)] = [(row[1], row[3]) for row in rows if row[4].value == "Yes"]
+    assert (name.value, name.data_type, home_class.value) == ("=1+1", "s", "1B")
     assert AuditEvent.objects.get(action="Exported who has finished").actor == cast.colleague
 
 

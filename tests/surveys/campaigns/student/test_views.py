@@ -4,6 +4,7 @@ from lxml import html
 
 from surveys.campaigns.ballot_box import unpack_comments
 from surveys.campaigns.invitations import changing_roster
+from surveys.campaigns.lifecycle import close_campaign
 
 ANSWERS = {"q0": "5", "q1": "na", "q2": "1", "q3": "4", "q4": "4", "c0": "Clear\r\n<b>notes</b>"}
 
@@ -54,6 +55,14 @@ def test_b4_a_missed_item_counts_nothing_and_keeps_the_rest(cast, address, clien
     assert {name: kept[name] for name in given} == given | {"c0": "Clear\n<b>notes</b>"}
     assert html.fromstring(response.content).xpath("//*[@autofocus]/@name") == ["q2"]
     assert (response.status_code, cast.box().ballots) == (422, 0)
+
+
+def test_a_ballot_sent_after_closing_gets_the_reason_and_no_form(cast, address, client_of):
+    close_campaign(cast.campaign, cast.office)
+    page = client_of(cast.student).post(address, ANSWERS, follow=True)
+    assert "not open, so your answers were not counted" in page.text
+    assert (page.redirect_chain, cast.box().ballots) == ([("/rate/", 302)], 0)
+    assert address not in page.text  # which would tell the browser to forget its draft
 
 
 def test_b3_answers_outlive_the_sign_in_but_not_a_change_of_user(cast, address, browser_of_student):
