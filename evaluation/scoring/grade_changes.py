@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from evaluation.scoring.models import Analysis, Run, TeachingResult
 from models_engine.scales import Wording
+from surveys.base.alphabet import Alphabetical
 from surveys.roster.models import Person
 
 
@@ -62,5 +63,5 @@ def grade_changes(before: Run, after: Run) -> list[GradeChange]:
         if (old := earlier.get(teaching)) and old[:2] != new[:2]:
             change = GradeChange(teaching, result, standing(*old[:4]), standing(*new[:4]))
             by_teacher[teacher].append(change)
-    teachers = Person.objects.filter(pk__in=by_teacher).order_by("name", "pk")
+    teachers = Person.objects.filter(pk__in=by_teacher).order_by(Alphabetical("name"), "pk")
     return [c for pk in teachers.values_list("pk", flat=True) for c in sorted(by_teacher[pk])]

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from evaluation.scoring.pages.policy_forms import reason_field
 from evaluation.scoring.voiding import restore_teaching, void_teaching
+from surveys.base.alphabet import Alphabetical
 from surveys.base.forms import refusal_on
 from surveys.base.paging import page_of, query_text
 from surveys.campaigns.models import Campaign
@@ -35,7 +36,7 @@ def voidings(request: SignedInRequest, campaign_id: int) -> HttpResponse:
             )
             .exclude(pk__in=campaign.voidings.values("teaching"))
             .select_related("teacher", "section")
-            .order_by("teacher__name", "pk")[: MOST_FOUND + 1]
+            .order_by(Alphabetical("teacher__name"), "pk")[: MOST_FOUND + 1]
         )
     context = {
         "campaign": campaign,

@@ -53,13 +53,14 @@ class University:
         numbers = [role, *(f"{letter}{n:06d}" for n in range(1, count))]
         insert_rows(
             Person,
-            ["number", "name", "email", "department_id", f"is_{role}"],
+            ["number", "name", "email", "department_id", "home_class", f"is_{role}"],
             (
                 (
                     number,
                     words.person_name(first_name + n, self.language),
                     f"{number.lower()}@example.edu",
                     self.departments[n % len(self.departments)].pk,
+                    self._home_class(n) if role == "student" else "",
                     True,
                 )
                 for n, number in enumerate(numbers)
@@ -67,6 +68,11 @@ class University:
         )
         people = Person.objects.filter(**{f"is_{role}": True}).order_by("pk")
         return list(people.values_list("pk", flat=True))
+
+    def _home_class(self, n: int) -> str:
+        turn, department = divmod(n, len(self.departments))
+        subject = self.departments[department].name.replace("学院", "")
+        return words.HOME_CLASS.pick(self.language).format(subject=subject, number=turn // 30 + 1)
 
     @transaction.atomic
     def add_term(self, name: str) -> Term:

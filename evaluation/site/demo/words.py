@@ -3,6 +3,7 @@
 from models_engine.scales import Wording
 
 UNIVERSITY = Wording("Example University (made up)", "示例大学（虚构）")
+HOME_CLASS = Wording("{subject} group {number}", "{subject}{number}班")
 
 
 def _wordings(*pairs: str) -> list[Wording]:

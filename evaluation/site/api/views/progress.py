@@ -27,6 +27,7 @@ class ResponseRate(Shape):
 
 class Student(PersonName):
     department = Named(allow_null=True)
+    home_class = serializers.CharField(help_text="Cohort or tutor group. May be empty.")
     finished = serializers.BooleanField(
         allow_null=True, help_text="Null for the caller's own students."
     )
@@ -59,8 +60,11 @@ class Completion(Listing):
             source="number__iexact", required=False, help_text="A student ID."
         ),
         "department": DepartmentFilter("department"),
+        "home_class": serializers.CharField(
+            source="home_class__iexact", required=False, help_text="A home class's full name."
+        ),
     }
-    searched = PERSON_WORDS
+    searched = (*PERSON_WORDS, "home_class")
     sorts = {"number": "number", "name": "name"}
 
     def rows(self, **ids: int) -> QuerySet[Any]:

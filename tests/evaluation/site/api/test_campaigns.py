@@ -98,6 +98,11 @@ def test_who_has_finished_is_paged_filtered_and_hidden_from_their_teacher(cast, 
     path = f"campaigns/{cast.campaign.pk}/completion/"
     finished = [row["number"] for row in office.rows(path + "?finished=true")]
     assert finished == ["MA101-01-s0", "MA101-01-s1"]
+    cast.student.home_class = "1B"
+    cast.student.save()
+    for query in ("?home_class=1b", "?q=1b"):
+        [row] = office.rows(path + query)
+        assert (row["number"], row["home_class"]) == (cast.student.number, "1B")
     numbers, link = [], path + "?page_size=7&sort=-number"
     while link:
         page = office.get(link.rpartition("/api/v1/")[2])
