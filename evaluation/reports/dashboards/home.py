@@ -23,6 +23,7 @@ from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Person, Role, Term
 
 FAILURES_SHOWN_FOR = timedelta(days=14)
+UPHELD_SHOWN_FOR = timedelta(days=30)  # some need no correction
 OTHERS_SHOWN = 6
 OVERDUE_SHOWN = 3
 
@@ -60,6 +61,17 @@ def _appeals(person: Person) -> tuple[Counter[int], Counter[int]]:
     return waiting, upheld
 
 
+def _lately_upheld(person: Person, apart_from: Campaign | None) -> int:
+    """And not corrected since. Appeals often run on into the next term."""
+    later = Publication.objects.filter(
+        campaign=OuterRef("result__analysis__run__campaign"),
+        version__gt=OuterRef("result__analysis__run__publication__version"),
+    )
+    since = timezone.now() - UPHELD_SHOWN_FOR
+    upheld = appeals_to_answer(person).filter(state=Appeal.State.UPHELD, answered_at__gte=since)
+    return upheld.exclude(result__analysis__run__campaign=apart_from).filter(~Exists(later)).count()
+
+
 @allow(Role.OFFICE)
 def office_home(request: SignedInRequest) -> HttpResponse:
     finished = runs_visible_to(request.user)
@@ -86,6 +98,7 @@ def office_home(request: SignedInRequest) -> HttpResponse:
     context |= {
         "standing": standing_of(term, campaign, appeals),
         "appeals": waiting.total(),
+        "upheld": _lately_upheld(request.user, campaign) if upheld else 0,
         "failures": Job.objects.filter(state=Job.State.FAILED, finished_at__gte=since).count(),
         "overdue": [other for other in _overdue(campaigns) if other != campaign][:OVERDUE_SHOWN],
         "others": sorted(others, key=lambda other: other.is_published)[:OTHERS_SHOWN],

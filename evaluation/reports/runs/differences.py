@@ -119,21 +119,21 @@ def change_table(changes: Sequence[GradeChange]) -> Table:
     results = TeachingResult.objects.filter(pk__in=[change.result_id for change in changes])
     found = {row["pk"]: row for row in results.values("pk", *teacher, **RENAMED)}
     columns = [
-        *map(Column, (_("Teacher"), _("Course"), _("Section"))),
+        *map(Column, (_("Teacher"), _("First grade"), _("Second grade"))),
+        *map(Column, (_("Course"), _("Section"))),
         Column(_("First score"), "0.00"),
-        Column(_("First grade")),
         Column(_("Second score"), "0.00"),
-        Column(_("Second grade")),
     ]
 
     def cells(change: GradeChange) -> list[Any]:
         row = found[change.result_id]
+        scores, grades = zip(_standing(change.before), _standing(change.after), strict=True)
         return [
             teacher_label(*(row[field] for field in teacher))[0],
+            *grades,
             Link(row["course"], reverse("report", args=[change.result_id])),
             row["section"],
-            *_standing(change.before),
-            *_standing(change.after),
+            *scores,
         ]
 
     return Table(_("Whose grade changes"), columns, list(map(cells, changes)))

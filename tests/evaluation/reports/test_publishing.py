@@ -105,8 +105,8 @@ def test_a_correction_lists_whose_grade_changes_and_offers_only_that_run(cast, c
     void_teaching(cast.campaign, cast.teaching, "The wrong teacher.", cast.office)
     older, newer = run(cast), run(cast)
     shown = office.get(address)
-    voided = ["Person teacher", "Course MA101", "MA101-01", "Good", None, "Voided"]
-    assert voided in [row[:3] + row[4:] for row in shown.context["changes"].rows]
+    voided = ["Person teacher", "Good", "Voided", "Course MA101", "MA101-01", None]
+    assert voided in [row[:5] + row[6:] for row in shown.context["changes"].rows]
     assert f"Publishing run {newer.number} changes the grade" in shown.text
     form = {"run": older.pk, "appeal_days": 14, "reason": "A slip."}
     assert "run" in office.post(address, form).context["form"].errors

@@ -63,6 +63,7 @@ def test_the_next_step_follows_a_whole_term(cast, client_of, django_assert_max_n
     assert next_action(office) is None
     Term.objects.create(name="2027 spring")
     assert next_action(office) == "Import the roster"
+    assert "1 appeal was upheld, and no correction" in office.get(reverse("office-home")).text
     cast.term = Term.objects.first()
     cast.add_teaching("MA102-01", cast.teacher)
     assert f"?like={cast.campaign.pk}" in office.get(reverse("office-home")).text

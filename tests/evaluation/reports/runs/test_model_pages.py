@@ -97,7 +97,7 @@ def test_a_comparison_says_what_differs_and_whose_grade_changes(cast, client_of)
     assert (page.context["first"], page.context["second"]) == (first, second)
     (section,) = page.context["sections"]
     assert ["Quotas within a department", "Not set", "20%"] in section.table.rows
-    changed = ["Person teacher", "Course MA101", "MA101-01", 4.5, "Excellent", 4.5, "Good"]
+    changed = ["Person teacher", "Excellent", "Good", "Course MA101", "MA101-01", 4.5, 4.5]
     assert page.context["changes"].rows == [changed]
     job = office.post(reverse("run-compare-workbook", args=[first.pk, second.pk])).url
     work_off()
