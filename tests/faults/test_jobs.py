@@ -125,6 +125,7 @@ def test_a_run_that_keeps_killing_its_process_fails_with_a_reason_and_a_retry_bu
 @pytest.mark.postgres
 def test_a_job_delivered_many_times_is_done_once(site):
     campaign = site.call(seeds.closed_term)
+    wait_until(lambda: site.call(seeds.is_idle), "earlier jobs")  # or it may freeze with a lock
     site.worker.freeze()
     job = site.call(seeds.run_models, campaign)
     for _ in range(3):
