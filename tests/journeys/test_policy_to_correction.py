@@ -78,8 +78,8 @@ def write_policy(office):
 def invite_expert(office):
     office.menu("Scoring")
     office.tab("Expert panels")
-    office.press("New expert panel")
     steps.choose_containing(office, "Questionnaire", "Lectures")
+    office.press("New expert panel")
     office.press("Open the panel")
     office.follow("Invite someone on the roster")
     office.fill("Name, staff ID or e-mail address", "Person head")
