@@ -97,7 +97,7 @@ def weigh_the_groups(expert):
     expert.sees_heading("Some answers contradict each other")
     expect(expert.named("button", "Use the suggested value")).to_be_visible()
     prefer(expert, 3, "The classes", by=2)
-    expect(expert.row("The teacher")).to_contain_text("57.1%")
+    expect(expert.row("The teacher").last).to_contain_text("57.1%")
     expert.press("Save")
     expert.sees("You have finished.")
 
