@@ -20,7 +20,7 @@ from surveys.base.jobs import start_job
 from surveys.base.models import Job, StoredFile
 
 EXPORT_RESULTS = "export-results"
-MOST_WHILE_WAITING = 500  # teachings; a larger workbook is made by a job
+MOST_WHILE_WAITING = 200  # teachings; a larger workbook is made by a job
 
 
 class Format(NamedTuple):
