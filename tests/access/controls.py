@@ -1,5 +1,6 @@
 """What can be done from a page: its buttons, with their forms filled in, and its list controls."""
 
+import re
 from collections import namedtuple
 from datetime import timedelta
 from urllib.parse import urlencode, urljoin, urlsplit
@@ -36,7 +37,7 @@ def _typed(field):
 def _filled(form):
     """The form's values, with whatever it requires typed, chosen or ticked."""
     values = form.form_values()
-    given = {name for name, value in values if value}
+    given = {name for name, value in values if value.strip()}  # a text area starts with a newline
     for field in form.inputs:
         kind = field.get("type", field.tag)
         if not field.name or field.name in given or kind in ("hidden", "file", "submit"):
@@ -47,7 +48,7 @@ def _filled(form):
         elif kind == "checkbox":
             if "required" in field.attrib or field.get("value", "").isdecimal():  # rows of a list
                 values.append((field.name, field.get("value", "on")))
-        elif "required" in field.attrib or field.name == "reason":
+        elif "required" in field.attrib or re.fullmatch(r"reason|q\d+", field.name):
             values = [pair for pair in values if pair[0] != field.name]
             chosen = field.value_options[-1] if kind == "select" else _typed(field)
             values.append((field.name, chosen))
@@ -80,7 +81,7 @@ def _ways_to_list(page, role, path):
 
 
 def actions_on(pages):
-    """Each action, once for each page that offers it. `pages` are (role, address, the reply to a GET)."""
+    """Each action, once for each page that offers it. `pages` are (role, address, reply)."""
     actions = {}
     for role, path, reply in pages:
         if reply.status_code == 200 and reply["Content-Type"].startswith("text/html"):
