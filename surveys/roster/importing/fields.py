@@ -121,7 +121,7 @@ BARE_HEADERS = {
 CLASS_HEADERS = "班级|班级名称|专业班级|班級"
 
 # Headers that mean this only beside a role column, or beside a subject column.
-USER_ID_HEADERS = "SIS user ID|user ID|person ID|ID number|ID|username|用户名|账号"
+USER_ID_HEADERS = "SIS user ID|user ID|person ID|ID number|username|用户名|账号|ID"
 TITLE_HEADERS = "title|descr|description"
 
 KNOWN_HEADERS = [

@@ -63,7 +63,7 @@ def guess_mapping(table: Table) -> Mapping:
         find("course_name", "subject")
     elif "subject" in mapping:
         find("course_name", TITLE_HEADERS)
-    if "teacher_id" in mapping:
+    if "teacher_id" in mapping or "teacher_name" in mapping:
         mapping.pop("role", None)  # it tells one kind of teacher from another
     elif "role" in mapping:
         find("student_id", USER_ID_HEADERS)

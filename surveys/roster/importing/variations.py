@@ -13,6 +13,7 @@ _HAS_LEFT = re.compile(
     r"(?i)\b(drop(ped)?|withdraw(n|al)?|withdrew|cancell?ed|deleted|inactive|wait ?list(ed)?)\b|"
     r"^(waiting|D[CDW]|W[DL]?|已?(退[选课選課]?|取消)|未选中|落选)$"
 )
+_HAS_STAYED = re.compile(r"(?i)not (dropped|withdrawn)|(enroll?ed|registered) (from|.*add/drop)")
 _STUDENT = re.compile(r"|(student|learner)(enrollment)?|[学學]生")
 _TEACHER = re.compile(
     r"(primary|lead|editing|co-?)?(teacher|instructor|lecturer|professor|faculty)(enrollment)?|"
@@ -27,7 +28,7 @@ def in_one_form(listing: Listing, problems: Problems) -> list[Listing]:
 def _without_leavers(listing: Listing, problems: Problems) -> Listing:
     gone = []
     for (status,), positions in listing.grouped("status").items():
-        if _HAS_LEFT.search(status):
+        if _HAS_LEFT.search(status) and not _HAS_STAYED.match(status):
             message = _("These rows are marked as dropped, and were skipped.")
             Place(listing, positions).report(problems, message, "status", status, warning=True)
             gone.append(positions)

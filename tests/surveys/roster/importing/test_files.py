@@ -186,6 +186,39 @@ def test_a_learning_platform_lists_teachers_and_students_by_role():
     assert [problem.rows for problem in plan.problems] == [[4, 5], [6]]
 
 
+@pytest.mark.parametrize(
+    ("lines", "taught"),
+    [
+        (("Section,Instructor,Role,Student ID", "X-1,Al Roe,Primary Instructor,S1"), set()),
+        (("教学班,教师信息,角色,学号", "X-1,张伟[T1],主讲教师,S1"), {("X-1", "T1")}),
+    ],
+)
+def test_a_role_beside_a_teachers_name_makes_no_student_a_teacher(lines, taught):
+    load(*lines)
+    assert (teachings(), enrolments()) == (taught, {("X-1", "S1")})
+
+
+def test_a_username_is_preferred_to_a_bare_id_which_may_number_the_rows():
+    load("ID,Section,Username,Role", "1,X-1,S1,Student", "2,X-2,S1,Student")
+    assert enrolments() == {("X-1", "S1"), ("X-2", "S1")}
+
+
+@pytest.mark.parametrize(
+    ("status", "stays"),
+    [
+        ("Enrolled from waitlist", True),
+        ("Registered (add/drop)", True),
+        ("Not dropped", True),
+        ("Dropped from waitlist", False),
+        ("Dropped in add/drop", False),
+        ("Enrollment cancelled", False),
+    ],
+)
+def test_a_status_may_mention_leaving_without_meaning_it(status, stays):
+    load("Section,Student ID,Status", f"X-1,S1,{status}")
+    assert enrolments() == ({("X-1", "S1")} if stays else set())
+
+
 def test_a_databases_word_for_nothing_makes_no_person_or_department():
     header = "Section,Teacher ID,Teacher name,Student ID,Student name,Student department"
     load(header, "X-1,NULL,NULL,S1,Null,#N/A", "X-2,T1,Al,-,-,-")
