@@ -1,6 +1,6 @@
 """Catching ballots that have been imported before."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from django.db.models import Q
@@ -16,6 +16,8 @@ from surveys.roster.models import Person, Section, Term
 _NO_COINCIDENCE = 8  # different ballots in common; two classes may well both give all fives
 
 Offered = list[tuple[Person, Section, list[bytes]]]
+#: An imported box's campaign and answers, and the ballots of each teaching that it may be.
+Earlier = list[tuple[int, bytes, list[list[bytes]]]]
 
 
 class OppositeReading(Refused):
@@ -72,14 +74,12 @@ def refuse_overlap(batch: Batch, teachings: Offered) -> None:
         _refuse_opposite(batch, repeat[0])
 
 
-def _earlier_ballots(teachings: Offered) -> list[tuple[int, bytes, list[bytes]]]:
-    """Each imported box that may be of one of these: its campaign, its answers, the new ballots."""
-    # By name too, since each file that only numbers its teachers gets stand-ins of its own.
-    offered = {
-        (who, code_key(section.code)): ballots
-        for teacher, section, ballots in teachings
-        for who in (teacher.pk, teacher.name)
-    }
+def _earlier_ballots(teachings: Offered) -> Earlier:
+    offered = defaultdict(list)  # several, where each of a teacher's courses has a section 01
+    for person, section, ballots in teachings:
+        # By name too, since each file that only numbers its teachers gets stand-ins of its own.
+        for who in (person.pk, person.name) if ballots else ():
+            offered[who, code_key(section.code)].append(ballots)
     boxes = BallotBox.objects.filter(
         Q(teaching__teacher__in={one.pk for one, *_rest in teachings if one.pk})
         | Q(teaching__teacher__name__in={one.name for one, *_rest in teachings if not one.pk}),
@@ -91,22 +91,22 @@ def _earlier_ballots(teachings: Offered) -> list[tuple[int, bytes, list[bytes]]]
         "campaign", "ballots", "answers", *teaching
     ).iterator():
         new = offered.get((teacher, code_key(code))) or offered.get((name, code_key(code)))
-        if new and len(new[0]) * count == len(packed):
+        if new and len(new[0][0]) * count == len(packed):
             pairs.append((campaign, bytes(packed), new))
     return pairs
 
 
-def _repeated(
-    pairs: list[tuple[int, bytes, list[bytes]]], table: bytes | None
-) -> tuple[Campaign, int] | None:
+def _repeated(pairs: Earlier, table: bytes | None) -> tuple[Campaign, int] | None:
     """The campaign that has these ballots once its answers are put through `table`; how many."""
     compared: Counter[int] = Counter()
     repeated: Counter[int] = Counter()
     variety: Counter[int] = Counter()
-    for campaign, stored, new in pairs:
-        width, packed = len(new[0]), stored.translate(table)
-        common = Counter(new) & Counter(packed[n : n + width] for n in range(0, len(packed), width))
-        compared[campaign] += (fewer := min(len(packed) // width, len(new)))
+    for campaign, stored, candidates in pairs:
+        width, packed = len(candidates[0][0]), stored.translate(table)
+        old = Counter(packed[n : n + width] for n in range(0, len(packed), width))
+        overlaps = [(Counter(new) & old, min(old.total(), len(new))) for new in candidates]
+        common, fewer = max(overlaps, key=lambda one: (one[0].total() == one[1], one[0].total()))
+        compared[campaign] += fewer
         if common.total() == fewer:
             repeated[campaign] += fewer
             variety[campaign] += len(common)

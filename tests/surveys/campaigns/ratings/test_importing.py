@@ -125,6 +125,15 @@ def test_f9_the_same_ballots_are_caught_in_any_order_or_export(load):
     assert (Person.objects.count(), Questionnaire.objects.count()) == (1, 1)
 
 
+def test_f9_a_longer_export_is_caught_where_a_teachers_courses_share_a_section_code(load):
+    rows = [f"{row},{course}" for seed, course in enumerate("XY") for row in drawn("Ada", seed)]
+    header = f"{HEADER},Course"
+    load(rows, header=header)
+    assert BallotBox.objects.count() == 2
+    again = load([*rows, "Ada,A,1,1,X"], header=header, name="other.csv")
+    assert "80 of these ballots have already been imported" in again.output
+
+
 def test_f9_the_same_file_read_the_other_way_round_is_taken_only_as_a_correction(load):
     rows = drawn("1", 1)
     load(rows)
