@@ -3,10 +3,16 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import Aggregate, Q, QuerySet, TextField
+from django.db.models import Aggregate, Exists, OuterRef, Q, QuerySet, TextField
 
 from surveys.base.narrowing import among
-from surveys.roster.models import Enrolment, Person, Section, Teaching
+from surveys.roster.models import Enrolment, Person, Section, Teaching, Term
+
+
+def newest_term_with_students() -> Term | None:
+    """The newest of all may be one that only holds imported ratings."""
+    enrolled = Enrolment.objects.filter(section__term=OuterRef("pk"))
+    return Term.objects.filter(Exists(enrolled)).first()
 
 
 def rated_teachings(term_id: int) -> QuerySet[Teaching]:

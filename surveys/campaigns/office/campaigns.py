@@ -6,7 +6,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -34,7 +33,8 @@ from surveys.campaigns.response_rates import campaign_totals, totals_by_campaign
 from surveys.campaigns.roster_readiness import sign_in_warning
 from surveys.indicators.models import Questionnaire
 from surveys.roster.access import SignedInRequest, allow
-from surveys.roster.models import Enrolment, Role, Term
+from surveys.roster.models import Role, Term
+from surveys.roster.rated import newest_term_with_students
 
 USUAL_LENGTH = timedelta(days=14)
 
@@ -117,10 +117,8 @@ def new(request: SignedInRequest) -> HttpResponse:
 
 
 def _suggestion(request: SignedInRequest, like: Campaign | None) -> dict[str, Any]:
-    # The newest term may be one that only holds imported ratings.
-    enrolled = Term.objects.filter(Exists(Enrolment.objects.filter(section__term=OuterRef("pk"))))
     term = Term.objects.filter(pk=query_id(request, "term") or 0).first()
-    term = term or enrolled.first() or Term.objects.first()
+    term = term or newest_term_with_students() or Term.objects.first()
     tomorrow = timezone.localtime() + timedelta(days=1)
     length = USUAL_LENGTH
     if like and not like.fingerprint:

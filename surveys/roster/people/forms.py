@@ -7,6 +7,7 @@ from django.utils.translation import pgettext_lazy
 from surveys.roster.models import Department, Person, Role, Term
 from surveys.roster.people.editing import GUARDED_ROLES, ROLE_ACTIONS, Details
 from surveys.roster.people.guard import may_take_over
+from surveys.roster.rated import newest_term_with_students
 from surveys.roster.sign_in.codes import DEFAULT_DAYS, MAX_DAYS
 
 ROLE_HINTS = {
@@ -82,11 +83,6 @@ class EraseForm(forms.Form):
     understood = forms.BooleanField(label=_("I understand that this cannot be undone"))
 
 
-def _newest_term_with_students() -> Term | None:
-    terms = Term.objects.all()
-    return next((one for one in terms if one.sections.exclude(enrolments=None).exists()), None)
-
-
 class CodesForm(forms.Form):
     department = forms.ModelChoiceField(
         Department.objects.all(),
@@ -115,7 +111,7 @@ class CodesForm(forms.Form):
         label=_("Only students enrolled in"),
         required=False,
         empty_label=_("Any term, or none"),
-        initial=_newest_term_with_students,
+        initial=newest_term_with_students,
     )
     only_without_password = forms.BooleanField(
         label=_("Leave out people who have chosen a password"), initial=True, required=False
