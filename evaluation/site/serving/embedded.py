@@ -8,6 +8,9 @@ from functools import partial
 import waitress
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.task import ErrorTask, Task, WSGITask
 
 from evaluation.site.serving.sweep import sweep_for_ever
 from evaluation.site.serving.workers import (
@@ -21,6 +24,19 @@ from surveys.base.jobs import JOBS_QUEUE, MAIL_QUEUE
 MOST_CONNECTIONS = 900 if sys.platform == "linux" else 150
 
 
+def _refusal(channel: HTTPChannel, request: HTTPRequestParser) -> Task:
+    """Django words the refusal of a large upload. It needs only the length, so no body is read."""
+    if request.content_length <= settings.MOST_REQUEST_BYTES:
+        return ErrorTask(channel, request)
+    task = WSGITask(channel, request)
+    task.set_close_on_finish()  # or the body would be taken for the next request
+    return task
+
+
+class _Channel(HTTPChannel):  # type: ignore[misc]
+    error_task_class = staticmethod(_refusal)
+
+
 def serve_embedded(listener: socket.socket) -> None:
     leave_at_once_when_told()
     start_worker_threads("worker", JOBS_QUEUE, 2)
@@ -28,7 +44,7 @@ def serve_embedded(listener: socket.socket) -> None:
     # The broker is this process's memory, so other processes' jobs are only in the database.
     start_vital_thread(partial(sweep_for_ever, "surveys.base.jobs.deliver_waiting_jobs"))
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is normal in a rush
-    waitress.serve(
+    server = waitress.create_server(
         WSGIHandler(),
         sockets=[listener],
         threads=8,
@@ -38,5 +54,6 @@ def serve_embedded(listener: socket.socket) -> None:
         inbuf_overflow=settings.FILE_UPLOAD_MAX_MEMORY_SIZE,
         clear_untrusted_proxy_headers=False,  # Django reads X-Forwarded-Proto, if told to
         ident="",
-        _quiet=True,
     )
+    server.channel_class = _Channel
+    server.run()
