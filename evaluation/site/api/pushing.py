@@ -61,13 +61,16 @@ def push_in_job(attempt: Attempt) -> None:
         with attempt.finishing() as outcome:
             plan = planned or import_roster(roster, mode, attempt.job.owner)
             plan.problems.refuse_if_any()
+            if not plan.term:  # a dry run must fail where the import would
+                raise Refused(_("The file does not say which term it is for. Name the term."))
             outcome["roster"] = _summary(plan, stored=not planned)
             outcome["details"] = _details(plan.problems.warnings)
             discard_upload(payload)
     except Refused as refusal:
         discard_upload(payload)
-        errors = refusal.problems.errors if isinstance(refusal, ProblemsFound) else []
-        Job.objects.filter(pk=attempt.job.pk).update(outcome={"details": _details(errors)})
+        if isinstance(refusal, ProblemsFound):
+            faults = {"details": _details(refusal.problems.errors)}
+            Job.objects.filter(pk=attempt.job.pk).update(outcome=faults)
         raise
 
 

@@ -60,6 +60,19 @@ def test_a_bad_row_is_named_and_nothing_is_stored(office, dry_run):
     assert not Term.objects.filter(name="Spring").exists() and not StoredFile.objects.exists()
 
 
+def test_retrying_a_refused_push_does_not_lose_its_faults(office):
+    job = push(office, [{**rows(1)[0], "section": ""}])
+    again = office.finish(office("POST", f"jobs/{job['id']}/retry/", status=202))
+    assert (again["state"], again["details"]) == ("failed", job["details"]) and job["details"]
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_a_push_that_names_no_term_fails(office, dry_run):
+    job = push(office, rows(), term="", dry_run=dry_run)
+    assert (job["state"], job["roster"]) == ("failed", None)
+    assert job["error"] == "The file does not say which term it is for. Name the term."
+
+
 def test_a_mistyped_push_starts_nothing(office):
     numbered = [*rows(1), {"student_id": 123}]
     assert "Row 2" in office("POST", "rosters/", {"rows": numbered}, 400)["error"]["message"]
