@@ -9,6 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evaluation.reports.publishing import LONGEST_REASON
 from evaluation.scoring import models
 from evaluation.scoring.campaign_policy import choose_policy, policy_of, reasons_for_change
 from evaluation.site.api.endpoints import Endpoint, Listing
@@ -47,7 +48,10 @@ class PolicyChoice(Shape):
         models.Policy.objects.all(), allow_null=True, help_text="Null: the standard rules."
     )
     reason = serializers.CharField(
-        default="", allow_blank=True, help_text="Needed after opening. It goes on every report."
+        max_length=LONGEST_REASON,
+        default="",
+        allow_blank=True,
+        help_text="Needed after opening. It goes on every report.",
     )
 
 

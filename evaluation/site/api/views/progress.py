@@ -36,7 +36,7 @@ class Student(PersonName):
 class ResponseRates(Listing):
     """Count the ballots of each teaching.
 
-    A head gets their own departments.
+    A head gets their own departments, and no imported campaign.
     """
 
     roles = (Role.OFFICE, Role.HEAD)
@@ -46,7 +46,9 @@ class ResponseRates(Listing):
     sorts = {"id": "pk", "rate": "rate", "ballots": "ballots", "invited": "invited"}
 
     def rows(self, **ids: int) -> QuerySet[Any]:
-        boxes = boxes_visible_to(self.person, get_object_or_404(Campaign, pk=ids["campaign_id"]))
+        pk, is_office = ids["campaign_id"], self.person.is_office
+        campaign = get_object_or_404(Campaign, pk=pk) if is_office else held_campaign(pk)
+        boxes = boxes_visible_to(self.person, campaign)
         return boxes.annotate(rate=RATE).select_related("teaching__teacher", DEPARTMENT)
 
 

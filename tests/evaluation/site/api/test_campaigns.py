@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from evaluation.scoring.policies import create_policy
 from surveys.base.campus import describe_campus
+from surveys.campaigns.lifecycle import close_campaign
 from surveys.campaigns.models import Campaign
 from surveys.roster.models import Department
 from tests.evaluation.site.api.calling import Api
@@ -135,6 +136,15 @@ def test_a_department_filter_takes_in_the_departments_under_it(cast, office):
     assert maths["part_of"] == {"id": faculty.pk, "name": "Science"}
 
 
+def test_only_the_office_gets_the_counts_of_imported_ratings_as_on_the_pages(cast, office):
+    cast.open()
+    close_campaign(cast.campaign, cast.office)
+    Campaign.objects.update(fingerprint="f")
+    path = f"campaigns/{cast.campaign.pk}/response-rates/"
+    assert len(office.rows(path)) == 3
+    Api(cast.head).get(path, 404)
+
+
 def test_a_policy_is_read_and_chosen_and_needs_a_reason_after_opening(cast, office):
     create_policy("Trimmed", {"trim": 0.1}, cast.office)
     [policy] = office.rows("policies/?q=trim")
@@ -144,5 +154,6 @@ def test_a_policy_is_read_and_chosen_and_needs_a_reason_after_opening(cast, offi
     assert office("PUT", path, {"policy": policy["id"]}) == {"policy": policy, "reason": ""}
     cast.open()
     office("PUT", path, {"policy": None}, 422)
+    office("PUT", path, {"policy": None, "reason": "x" * 2001}, 400)
     change = {"policy": None, "reason": "The senate's decision"}
     assert office("PUT", path, change) == change
