@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from evaluation.reports.models import Publication
-from evaluation.scoring.models import Run, TeachingResult
+from evaluation.scoring.models import Analysis, Run, TeachingResult
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Person
 
@@ -48,10 +48,23 @@ def reports_visible_to(person: Person) -> QuerySet[TeachingResult]:
     )
 
 
-def may_see_university_mean(analysis_id: int, overseen: Collection[int] | None) -> bool:
-    """A head can subtract their departments' teachings from it. What is left must be a crowd."""
+def may_see_university_mean(analysis: Analysis, overseen: Collection[int] | None) -> bool:
+    """A head can subtract their departments' teachings from it. What is left must be a crowd.
+
+    In a correction it must also be the first version's crowd, or the two would give the change.
+    """
     if overseen is None:
         return True
-    scored = TeachingResult.objects.filter(analysis=analysis_id, score__isnull=False)
-    others = scored.exclude(department__in=overseen).values("teacher").distinct()
-    return others[:FEWEST_OTHER_TEACHERS].count() == FEWEST_OTHER_TEACHERS
+    others = TeachingResult.objects.filter(score__isnull=False).exclude(department__in=overseen)
+    teachers = others.filter(analysis=analysis).values("teacher").distinct()
+    if teachers[:FEWEST_OTHER_TEACHERS].count() < FEWEST_OTHER_TEACHERS:
+        return False
+    first = Analysis.objects.filter(
+        run__campaign=analysis.run.campaign_id,
+        run__publication__version=1,
+        questionnaire=analysis.questionnaire_id,
+    ).values_list("pk", flat=True)
+    if (earlier := first.first()) in (None, analysis.pk):
+        return True
+    teachings = others.values_list("teaching", flat=True)
+    return set(teachings.filter(analysis=earlier)) == set(teachings.filter(analysis=analysis))

@@ -113,7 +113,7 @@ class Scope:
         every = {mean.department_id: mean for mean in self.analysis.departments.all()}
         means = department_means(self.analysis, every, self.tree.lines)
         overseen = None if self.viewer.is_office else self.tree.departments.keys()
-        if None in every and may_see_university_mean(self.analysis.pk, overseen):
+        if None in every and may_see_university_mean(self.analysis, overseen):
             means[None] = every[None]
         return means
 

@@ -14,9 +14,15 @@ class Unit(NamedTuple):
     name: str | None
     teachings: int
     teachers: int
+    ballots: int
     score: float
     item_means: list[float | None]
     group_scores: list[float | None]
+
+    @property
+    def extent(self) -> tuple[int | None, int, int, int]:
+        """What changes when a teaching joins or leaves the unit."""
+        return self.department, self.teachings, self.teachers, self.ballots
 
 
 Parents = Mapping[int, int | None]

@@ -20,7 +20,7 @@ MEANS = """
         FROM roster_department above JOIN line ON above.id = line.parent_id
     )
     SELECT mean.analysis_id, unit.parent_id, unit.id, unit.name, mean.teachings, mean.teachers,
-        mean.score, CAST(mean.item_means AS text), CAST(mean.group_scores AS text)
+        mean.n, mean.score, CAST(mean.item_means AS text), CAST(mean.group_scores AS text)
     FROM (SELECT * FROM line UNION ALL SELECT NULL, NULL, NULL) unit
     LEFT JOIN scoring_departmentresult mean
         ON mean.analysis_id IN %s AND COALESCE(mean.department_id, 0) = COALESCE(unit.id, 0)
@@ -33,26 +33,49 @@ def references_of(
     """By result, the means that a reader who oversees these departments may see beside it."""
     if not scored:
         return {}
-    taught_in = {
-        result.pk: {
-            past.department
-            for past in histories[result.teacher_id]
-            if past.analysis == result.analysis_id and past.exact is not None
-        }
-        for result in scored
-    }
-    analyses = {result.analysis_id for result in scored}
-    units, parents = _means(set().union(*taught_in.values()), analyses)
-    chosen = {
-        r.pk: references_for(r.department_id, taught_in[r.pk], units[r.analysis_id], parents)
-        for r in scored
-    }
+    own = {result.pk: _scored_in(result, histories[result.teacher_id]) for result in scored}
+    units, parents = _means(
+        {department for each in own.values() for taught in each.values() for department in taught},
+        {analysis for each in own.values() for analysis in each},
+    )
+    chosen = {r.pk: _choose(r, own[r.pk], units, parents) for r in scored}
     if overseen:  # a head can subtract more than their own score, so gets what dashboards give
-        wide = {pk for pk in analyses if may_see_university_mean(pk, overseen)}
+        analyses = {result.analysis for result in scored}
+        wide = {each.pk for each in analyses if may_see_university_mean(each, overseen)}
         for result in scored:
             allowed = {*overseen, None} if result.analysis_id in wide else overseen
             chosen[result.pk] = [unit for unit in chosen[result.pk] if unit.department in allowed]
     return chosen
+
+
+def _scored_in(result: TeachingResult, history: list[Past]) -> dict[int, set[int]]:
+    """Where the teacher has a score: in their first version that has one, then in this analysis."""
+    same = result.analysis.run.campaign_id, result.analysis.questionnaire_id
+    scored = [p for p in history if (p.campaign, p.questionnaire) == same and p.exact is not None]
+    first = next((past.analysis for past in scored if past.is_released), result.analysis_id)
+    return {
+        analysis: {past.department for past in scored if past.analysis == analysis}
+        for analysis in (first, result.analysis_id)
+    }
+
+
+def _choose(
+    result: TeachingResult, own: dict[int, set[int]], units: Mapping[int, Units], parents: Parents
+) -> list[Unit]:
+    """A correction repeats only means that the teacher already has, over the same teachings.
+
+    Any other could be subtracted from the first version's, to leave a voided teaching's score.
+    """
+    this, first = result.analysis_id, next(iter(own))
+    safe = references_for(result.department_id, own[this], units[this], parents)
+    if this == first:
+        return safe
+    known = {
+        unit.extent
+        for department in own[first]
+        for unit in references_for(department, own[first], units[first], parents)
+    }
+    return [unit for unit in safe if unit.extent in known]
 
 
 def _means(

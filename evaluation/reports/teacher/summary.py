@@ -72,7 +72,7 @@ def in_short(report: Report, figures: Figures) -> Iterator[Block]:
         "chance, its true score very likely lies between %(low)s and %(high)s."
     )
     yield Text(score % names, "lead")
-    yield Text(_verdict(figures), "lead")
+    yield Text(_verdict(report, figures), "lead")
     yield _strip(figures)
     if figures.borderline:
         text = _("The grade is borderline: the interval reaches into another grade.")
@@ -118,7 +118,12 @@ def _stats(report: Report, figures: Figures) -> Stats:
     )
 
 
-def _verdict(figures: Figures) -> str:
+def _verdict(report: Report, figures: Figures) -> str:
+    if not figures.references and report.versions and report.version != 1:
+        return _(
+            "This version has no comparison. Alone or beside an earlier version's, a mean could "
+            "give away another teacher's score."
+        )
     if not figures.references:
         return _(
             "There is no comparison. Too few other teachers were rated on this questionnaire, "
