@@ -1,6 +1,5 @@
 """The office's page for publishing a campaign."""
 
-from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -22,7 +21,6 @@ from evaluation.scoring.runs import finished_runs, is_outdated
 from surveys.base.forms import refusal_as_message, refusal_on
 from surveys.base.outbox import can_send_mail
 from surveys.base.paging import query_id
-from surveys.base.sheets import Column
 from surveys.campaigns.models import Campaign
 from surveys.roster.access import SignedInRequest, allow
 from surveys.roster.models import Person, Role
@@ -126,15 +124,8 @@ def publish_page(request: SignedInRequest, campaign_id: int) -> HttpResponse:
 
 def _correction(run: Run) -> dict[str, Any]:
     changed = publishing.grades_changed_by(run)
-    changes = change_table(changed[:CHANGES_SHOWN])
-    columns = [
-        *changes.columns[:-4],
-        Column(_("Published score"), "0.00"),
-        Column(_("Published grade")),
-        Column(_("New score"), "0.00"),
-        Column(_("New grade")),
-    ]
-    return {"changed": len(changed), "changes": replace(changes, columns=columns)}
+    changes = change_table(changed[:CHANGES_SHOWN], is_correction=True)
+    return {"changed": len(changed), "changes": changes}
 
 
 @allow(Role.OFFICE)

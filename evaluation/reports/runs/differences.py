@@ -114,15 +114,17 @@ def _worded(key: str, value: Any) -> str:
     return written(value, "")
 
 
-def change_table(changes: Sequence[GradeChange]) -> Table:
+def change_table(changes: Sequence[GradeChange], *, is_correction: bool = False) -> Table:
+    grades, scores = (_("First grade"), _("Second grade")), (_("First score"), _("Second score"))
+    if is_correction:
+        grades = _("Published grade"), _("New grade")
+        scores = _("Published score"), _("New score")
     teacher = ("teacher__name", "teacher__number", "teacher__is_erased")
     results = TeachingResult.objects.filter(pk__in=[change.result_id for change in changes])
     found = {row["pk"]: row for row in results.values("pk", *teacher, **RENAMED)}
     columns = [
-        *map(Column, (_("Teacher"), _("First grade"), _("Second grade"))),
-        *map(Column, (_("Course"), _("Section"))),
-        Column(_("First score"), "0.00"),
-        Column(_("Second score"), "0.00"),
+        *map(Column, (_("Teacher"), *grades, _("Course"), _("Section"))),
+        *(Column(title, "0.00") for title in scores),
     ]
 
     def cells(change: GradeChange) -> list[Any]:

@@ -105,8 +105,17 @@ def test_a_correction_lists_whose_grade_changes_and_offers_only_that_run(cast, c
     void_teaching(cast.campaign, cast.teaching, "The wrong teacher.", cast.office)
     older, newer = run(cast), run(cast)
     shown = office.get(address)
-    voided = ["Person teacher", "Good", "Voided", "Course MA101", "MA101-01", None]
-    assert voided in [row[:5] + row[6:] for row in shown.context["changes"].rows]
+    table = shown.context["changes"]
+    [voided] = [row for row in table.texts() if "Voided" in row]
+    assert dict(zip((column.title for column in table.columns), voided, strict=True)) == {
+        "Teacher": "Person teacher",
+        "Published grade": "Good",
+        "New grade": "Voided",
+        "Course": "Course MA101",
+        "Section": "MA101-01",
+        "Published score": "4.17",
+        "New score": "–",
+    }
     assert f"Publishing run {newer.number} changes the grade" in shown.text
     form = {"run": older.pk, "appeal_days": 14, "reason": "A slip."}
     assert "run" in office.post(address, form).context["form"].errors
