@@ -27,10 +27,16 @@
   widths.map(width => if width == none { spare / widths.filter(width => width == none).len() } else { width })
 }
 
-#let row-height(row, kinds, widths) = if row.bold { auto } else {
+// A lower row would shrink its drawing, which then no longer fits the axis in the heading.
+#let drawing-height(part, kinds, widths) = {
+  let (x, row) = (kinds.position(kind => kind == "drawing"), part.rows.find(row => row.cells.len() > 1))
+  if x == none or row == none { 0pt } else { measure(shown(row.cells.at(x)), width: widths.at(x) - 2 * pad-x).height }
+}
+
+#let row-height(row, kinds, widths, least) = if row.bold { auto } else {
   let wrapping = row.cells.zip(kinds, widths).filter(((_, kind, width)) => kind == "words" or width == widest-column(kinds.len()))
   let height = calc.max(
-    if "drawing" in kinds { 9pt } else { 0pt },
+    least,
     ..wrapping.map(((cell, _, width)) => measure(cell, width: width - 2 * pad-x).height),
   )
   if height > 100pt { auto } else { height + 2 * pad-y } // only an automatic row can cross pages
@@ -40,9 +46,10 @@
   set text(size: 8.5pt)
   context {
     let (kinds, widths) = (part.columns.map(array.last), column-widths(part))
+    let least = drawing-height(part, kinds, widths)
     table(
       columns: widths,
-      rows: (auto, ..part.rows.map(row => row-height(row, kinds, widths))),
+      rows: (auto, ..part.rows.map(row => row-height(row, kinds, widths, least))),
       align: (x, y) => sides.at(kinds.at(x)) + if y == 0 { bottom } else { horizon },
       inset: kinds.map(kind => (x: if kind == "key" { 0pt } else { pad-x }, y: pad-y)),
       stroke: (x, y) => (bottom: 0.5pt + rule),
