@@ -47,12 +47,9 @@ def released_comments(run: Run, teachings: Collection[int]) -> dict[int, list[Re
 
 
 def named_ratings(run: Run, teachings: Collection[int]) -> dict[int, list[NamedRating]]:
-    """Those that the run knew of, so that a published report gains none."""
     ratings, language = defaultdict(list), get_language()
     rows = run_prepared(GIVEN, [run.campaign_id, [*teachings]])
     for teaching, questionnaire, group, at, codes, texts, name, number, is_erased in rows:
-        if at > run.created_at:
-            continue
         layout = frozen_layout(questionnaire)
         answers = [
             (question.wording.pick(language) or question.code, _answer(layout.scale, code))

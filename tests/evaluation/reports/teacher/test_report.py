@@ -304,3 +304,11 @@ def test_without_a_chinese_font_the_package_is_named(cast, client_of, monkeypatc
     refused = client.get(reverse("report-pdf", args=[pk]), {"language": "zh-hans"}, follow=True)
     assert "fonts-noto-cjk" in refused.content.decode()
     assert "4.17" in pdf(client, "report-pdf", pk)
+
+
+def test_a_named_rating_that_counts_is_listed_whatever_its_clock_said(cast):
+    rate(cast)
+    supervise(cast, [2] * 5)
+    cast.campaign.assignments.update(submitted_at=timezone.now() + timedelta(minutes=5))
+    report = report_of(cast, publish(cast))
+    assert (report.figures.raters[1].ratings, len(report.named_ratings)) == (1, 1)
