@@ -1,5 +1,6 @@
 """The engine's array types, and their conversion to data that JSON can hold."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -34,14 +35,18 @@ def as_numbers(values: ArrayLike) -> Array:
 
     A numeric type stays as it is, so that a large table of codes is never copied.
     """
-    if hasattr(values, "filled"):  # `asarray` would drop a masked array's mask
+    if is_masked(values):  # `asarray` would drop the mask
         values = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
     array = np.atleast_1d(np.asarray(values))
     if array.dtype.kind in "iuf":
         return array
-    if to_numpy := getattr(values, "to_numpy", None):  # NumPy does not know pandas.NA
-        array = to_numpy(dtype=object, na_value=np.nan)
+    if array.dtype == object and (pandas := sys.modules.get("pandas")):  # NumPy does not know NA
+        array = np.where(pandas.isna(array), np.nan, array)
     return array.astype(np.float64, casting="safe" if array.dtype.kind in "cmM" else "unsafe")
+
+
+def is_masked(values: object) -> bool:
+    return isinstance(values, np.ndarray) and hasattr(values, "mask")
 
 
 def ratio(numerator: Array, denominator: Array) -> Floats:

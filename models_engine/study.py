@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from models_engine.arrays import Array, as_numbers
+from models_engine.arrays import Array, as_numbers, is_masked
 from models_engine.notes import EngineError
-from models_engine.scales import Scale
+from models_engine.scales import MISSING, Scale
 
 #: The code of the tree's root, under which the top-level indicators are compared.
 ROOT = ""
@@ -48,6 +48,9 @@ class RaterGroup:
     scale: Scale
     scores: Array  # (S,) points on `scale`; NaN where the group gave no rating
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "scores", _as_array(self.scores, self.name))
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -80,8 +83,11 @@ class Study:
         codes = [item.code for item in self.items]
         if hasattr(answers, "columns") and set(answers.columns) >= set(codes):
             answers = answers[codes]
-        given = {"answers": answers, "overall": self.overall, "subject": self.subject}
+        given = {"answers": answers, "overall": self.overall}
         for name, values in given.items():
+            if is_masked(values) and values.dtype == np.uint8 and not self.scale.is_measured:
+                given[name] = values.filled(MISSING)  # so that codes stay codes
+        for name, values in (given | {"subject": self.subject, "label": self.label}).items():
             if values is not None:
                 object.__setattr__(self, name, _as_array(values, name))
 

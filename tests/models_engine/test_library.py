@@ -13,6 +13,7 @@ from models_engine import (
     EngineError,
     Indicator,
     LearningError,
+    RaterGroup,
     RelativeErrorBP,
     Study,
     ahp,
@@ -65,6 +66,20 @@ def test_a_study_takes_lists_and_masked_arrays_and_reads_a_frame_by_its_headers(
     shuffled = FRAME[["c", "a", "b"]].assign(name="text")
     for answers in (WITH_GAP.tolist(), np.ma.masked_array(ROWS, np.isnan(WITH_GAP)), shuffled):
         assert scores(answers, overall=FRAME.b) == approx(expected)
+
+
+def test_a_masked_array_of_codes_still_holds_codes():
+    rows = ROWS.clip(2, 5)
+    codes = np.ma.masked_array((rows - 1).astype(np.uint8), np.isnan(WITH_GAP))
+    assert scores(codes) == approx(scores(np.where(codes.mask, np.nan, rows)))
+
+
+def test_pandas_na_is_no_answer_outside_a_frame_too():
+    for answers in (FRAME.to_numpy(), FRAME.to_numpy().tolist()):
+        assert scores(answers) == approx(scores(WITH_GAP))
+    marks = [4, pd.NA, 2]
+    peers = RaterGroup("peer", FIVE_GRADE, marks)
+    assert scores(ROWS, label=marks, raters=(peers,)) == approx(scores(ROWS))
 
 
 def test_a_frame_of_small_integers_holds_points_and_not_codes():
