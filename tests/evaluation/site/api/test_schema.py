@@ -43,8 +43,13 @@ def test_the_schema_is_public_valid_and_complete(db):
 
 
 def names_in(schema):
-    """For each operation its parameters, and for each shape its fields."""
-    names = {name: set(one["properties"]) for name, one in schema["components"]["schemas"].items()}
+    """For each operation its parameters, for each shape its fields, for each choice its values."""
+    names = {}
+    for name, shape in schema["components"]["schemas"].items():
+        names[name] = set(shape["properties"])
+        for field, one in shape["properties"].items():
+            if values := one.get("items", one).get("enum"):
+                names[f"{name}.{field}"] = set(values)
     for path, operations in schema["paths"].items():
         for method, one in operations.items():
             asked = {each["name"] for each in one.get("parameters", ()) if each["in"] == "query"}
