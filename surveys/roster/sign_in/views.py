@@ -55,10 +55,10 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         with refusal_on(form):
             return begin_session(request, verify_password(name, secret), next_path(request))
     providers = [
-        (route, label)
-        for route, label, address in (
-            ("sign-in-cas", settings.CAS_LABEL, settings.CAS_URL),
-            ("sign-in-oidc", settings.OIDC_LABEL, settings.OIDC_ISSUER),
+        (f"sign-in-{name}", label, name)
+        for name, label, address in (
+            ("cas", settings.CAS_LABEL, settings.CAS_URL),
+            ("oidc", settings.OIDC_LABEL, settings.OIDC_ISSUER),
         )
         if address
     ]

@@ -4,8 +4,8 @@ import logging
 from importlib import import_module
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
@@ -34,12 +34,12 @@ def _callback(name: str) -> str:
 @public
 @require_GET
 def leave(request: HttpRequest, name: str) -> HttpResponse:
+    provider = _provider(name)
+    request.session[_NEXT] = next_path(request)
     try:
-        address = _provider(name).sign_in_url(request, _callback(name))
+        return HttpResponseRedirect(provider.sign_in_url(request, _callback(name)))
     except ProviderFailed as failure:
         return _failed(request, name, failure)
-    request.session[_NEXT] = next_path(request)
-    return HttpResponseRedirect(address)
 
 
 @public
@@ -69,4 +69,7 @@ def _failed(request: HttpRequest, name: str, failure: ProviderFailed) -> HttpRes
 
 
 def _problem(request: HttpRequest, problem: str) -> HttpResponse:
-    return render(request, "sign_in/provider_problem.html", {"problem": problem}, status=403)
+    """Back to the sign-in page: this address holds a spent ticket, and cannot be reloaded."""
+    messages.error(request, problem)
+    query = {"next": path} if (path := request.session.get(_NEXT)) else None
+    return HttpResponseRedirect(reverse("sign-in", query=query))

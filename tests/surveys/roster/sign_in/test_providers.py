@@ -92,6 +92,13 @@ def through_oidc(client, subject, query="", **form):
     return answer.headers["Location"]
 
 
+def refusal(client, address):
+    """The sign-in page that a failure leads back to."""
+    page = client.get(address, follow=True)
+    assert page.request["PATH_INFO"] == "/sign-in/" and get_user(client).is_anonymous
+    return page.text
+
+
 @pytest.mark.parametrize("version", ["2", "3"])
 def test_cas_signs_in_and_out(client, student, cas, settings, version):
     settings.CAS_VERSION = version
@@ -111,19 +118,23 @@ def test_cas_can_match_on_an_attribute(client, student, cas, settings):
 
 
 def test_cas_creates_nobody_and_refuses_the_deactivated(client, db, cas):
-    assert "does not match" in client.get(through_cas(client, cas)).text
+    assert "does not match" in refusal(client, through_cas(client, cas))
     assert not Person.objects.exists()
     make_person("S2026001", is_active=False)
     cas.cookies.clear()
-    assert "does not match" in client.get(through_cas(client, cas)).text
+    assert "does not match" in refusal(client, through_cas(client, cas))
 
 
 def test_a_cas_ticket_must_be_real_and_this_browsers(client, student, cas):
     back, other = through_cas(client, cas), Client()
     other.get("/sign-in/cas/")
-    assert other.get(back).status_code == 403
-    assert client.get(back + "x").status_code == 403
-    assert get_user(client).is_anonymous and get_user(other).is_anonymous
+    assert "did not confirm" in refusal(other, back)
+    assert "did not confirm" in refusal(client, back + "x")
+
+
+def test_a_second_try_still_leads_to_the_page_that_was_asked_for(client, db, cas, oidc):
+    page = refusal(client, through_cas(client, cas, "?next=/rate/"))
+    assert '"/sign-in/oidc/?next=%2Frate%2F">Sign in with your university account (OIDC)' in page
 
 
 def test_oidc_signs_in_and_out(client, student, oidc):
@@ -157,25 +168,25 @@ def test_oidc_matches_only_on_the_chosen_claim(
     settings.OIDC_CLAIM = claim
     Person.objects.create(number="no-address", name="No address")
     requests.put(f"{oidc}/users/opaque", json=claims).raise_for_status()
-    assert client.get(through_oidc(client, "opaque")).status_code == (302 if admitted else 403)
+    assert client.get(through_oidc(client, "opaque")).url == ("/" if admitted else "/sign-in/")
     assert (get_user(client) == student) is admitted
     assert Person.objects.count() == 2
 
 
 def test_oidc_refuses_the_deactivated_a_denial_and_another_browsers_code(client, student, oidc):
-    assert Client().get(through_oidc(client, "S2026001")).status_code == 403
-    assert client.get(through_oidc(client, "S2026001", action="deny")).status_code == 403
+    assert "did not confirm" in refusal(Client(), through_oidc(client, "S2026001"))
+    assert "did not confirm" in refusal(client, through_oidc(client, "S2026001", action="deny"))
     Person.objects.update(is_active=False)
-    assert "does not match" in client.get(through_oidc(client, "S2026001")).text
+    assert "does not match" in refusal(client, through_oidc(client, "S2026001"))
 
 
 def test_a_provider_that_is_down_gives_a_clear_page(client, db, settings):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         settings.CAS_URL = settings.OIDC_ISSUER = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        assert "did not confirm" in client.get("/sign-in/oidc/").text
+        assert "did not confirm" in refusal(client, "/sign-in/oidc/")
         service = parse_qs(urlsplit(client.get("/sign-in/cas/").url).query)["service"][0]
-        assert "did not confirm" in client.get(f"{service}&ticket=ST-1").text
+        assert "did not confirm" in refusal(client, f"{service}&ticket=ST-1")
 
 
 def test_unconfigured_providers_have_no_pages(client, db):
