@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from evaluation.reports.models import Publication
-from evaluation.scoring.models import Analysis, Run, TeachingResult
+from evaluation.scoring.models import Analysis, DepartmentResult, Run, TeachingResult
 from surveys.roster.access import departments_overseen_by
 from surveys.roster.models import Person
 
@@ -46,6 +46,15 @@ def reports_visible_to(person: Person) -> QuerySet[TeachingResult]:
         Q(teacher=person) | Q(department__in=departments),
         analysis__run__publication__visible_from__lte=timezone.now(),
     )
+
+
+def analyses_reaching_beyond(overseen: Collection[int]) -> QuerySet[DepartmentResult, int]:
+    """Ids of the analyses whose means for these departments cover one that is no longer among them.
+
+    A head could subtract the teachings that they see from such a mean.
+    """
+    moved_away = DepartmentResult.objects.filter(parent__in=overseen)
+    return moved_away.exclude(department__in=overseen).values_list("analysis", flat=True)
 
 
 def may_see_university_mean(analysis: Analysis, overseen: Collection[int] | None) -> bool:

@@ -118,6 +118,7 @@ def _departments(analysis: Analysis, loaded: Loaded, result: Result) -> Iterator
         yield DepartmentResult(
             analysis=analysis,
             department_id=department,
+            parent_id=department and parents[department],
             teachings=len(rows),
             teachers=len({subject.teacher for subject in subjects}),
             n=sum(subject.n for subject in subjects),

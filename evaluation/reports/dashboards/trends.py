@@ -10,7 +10,7 @@ from evaluation.reports.charts.figures import Figure
 from evaluation.reports.charts.tables import Link, Table
 from evaluation.reports.dashboards.scope import Scope
 from evaluation.reports.formats import shown
-from evaluation.reports.visibility import current_publications
+from evaluation.reports.visibility import analyses_reaching_beyond, current_publications
 from evaluation.scoring.models import DepartmentResult
 from surveys.base.prose import paragraph
 from surveys.base.sheets import Column
@@ -28,6 +28,8 @@ def trend_of(scope: Scope) -> Figure | None:
         department=scope.department_id,
         analysis__questionnaire__family=questionnaire.family,
     )
+    if not scope.viewer.is_office:
+        means = means.exclude(analysis__in=analyses_reaching_beyond([*scope.tree.departments]))
     terms = means.order_by("-analysis__run__campaign__closes_at", "-analysis").values(
         *("score", "low", "high", "teachings", "n", "invited"),
         run=F("analysis__run"),

@@ -7,23 +7,24 @@ import orjson
 
 from evaluation.reports.teacher.comparison import Parents, Unit, Units, references_for
 from evaluation.reports.teacher.history import Past
-from evaluation.reports.visibility import may_see_university_mean
+from evaluation.reports.visibility import analyses_reaching_beyond, may_see_university_mean
 from evaluation.scoring.models import TeachingResult
 from surveys.base.prepared import run_prepared
 
-# Some departments, all above them and the university, each with the means that it has.
+# The means of some departments, of all that were above them in each run, and of the university.
 MEANS = """
     WITH RECURSIVE line AS (
-        SELECT id, name, parent_id FROM roster_department WHERE id IN %s
+        SELECT id, analysis_id, parent_id FROM scoring_departmentresult
+        WHERE (department_id IN %s OR department_id IS NULL) AND analysis_id IN %s
         UNION
-        SELECT above.id, above.name, above.parent_id
-        FROM roster_department above JOIN line ON above.id = line.parent_id
+        SELECT above.id, above.analysis_id, above.parent_id FROM scoring_departmentresult above
+        JOIN line ON above.analysis_id = line.analysis_id AND above.department_id = line.parent_id
     )
-    SELECT mean.analysis_id, unit.parent_id, unit.id, unit.name, mean.teachings, mean.teachers,
-        mean.n, mean.score, CAST(mean.item_means AS text), CAST(mean.group_scores AS text)
-    FROM (SELECT * FROM line UNION ALL SELECT NULL, NULL, NULL) unit
-    LEFT JOIN scoring_departmentresult mean
-        ON mean.analysis_id IN %s AND COALESCE(mean.department_id, 0) = COALESCE(unit.id, 0)
+    SELECT mean.analysis_id, mean.parent_id, mean.department_id,
+        (SELECT name FROM roster_department WHERE id = mean.department_id),
+        mean.teachings, mean.teachers, mean.n, mean.score,
+        CAST(mean.item_means AS text), CAST(mean.group_scores AS text)
+    FROM line JOIN scoring_departmentresult mean ON mean.id = line.id
 """
 
 
@@ -42,8 +43,11 @@ def references_of(
     if overseen:  # a head can subtract more than their own score, so gets what dashboards give
         analyses = {result.analysis for result in scored}
         wide = {each.pk for each in analyses if may_see_university_mean(each, overseen)}
+        moved = set(analyses_reaching_beyond(overseen).filter(analysis__in=analyses))
         for result in scored:
-            allowed = {*overseen, None} if result.analysis_id in wide else overseen
+            allowed: set[int | None] = set() if result.analysis_id in moved else {*overseen}
+            if result.analysis_id in wide:
+                allowed.add(None)
             chosen[result.pk] = [unit for unit in chosen[result.pk] if unit.department in allowed]
     return chosen
 
@@ -60,33 +64,35 @@ def _scored_in(result: TeachingResult, history: list[Past]) -> dict[int, set[int
 
 
 def _choose(
-    result: TeachingResult, own: dict[int, set[int]], units: Mapping[int, Units], parents: Parents
+    result: TeachingResult,
+    own: dict[int, set[int]],
+    units: Mapping[int, Units],
+    parents: Mapping[int, Parents],
 ) -> list[Unit]:
     """A correction repeats only means that the teacher already has, over the same teachings.
 
     Any other could be subtracted from the first version's, to leave a voided teaching's score.
     """
     this, first = result.analysis_id, next(iter(own))
-    safe = references_for(result.department_id, own[this], units[this], parents)
+    safe = references_for(result.department_id, own[this], units[this], parents[this])
     if this == first:
         return safe
     known = {
         unit.extent
         for department in own[first]
-        for unit in references_for(department, own[first], units[first], parents)
+        for unit in references_for(department, own[first], units[first], parents[first])
     }
     return [unit for unit in safe if unit.extent in known]
 
 
 def _means(
     departments: Collection[int], analyses: Collection[int]
-) -> tuple[Mapping[int, Units], Parents]:
+) -> tuple[Mapping[int, Units], Mapping[int, Parents]]:
     units: dict[int, dict[int | None, Unit]] = defaultdict(dict)
-    parents = {}
+    parents: dict[int, dict[int, int | None]] = defaultdict(dict)
     for row in run_prepared(MEANS, [[*departments], [*analyses]]):
         analysis, parent, department, *facts, items, groups = row
-        parents[department] = parent
-        if analysis:
-            means = orjson.loads(items), orjson.loads(groups)
-            units[analysis][department] = Unit._make([department, *facts, *means])
+        parents[analysis][department] = parent
+        means = orjson.loads(items), orjson.loads(groups)
+        units[analysis][department] = Unit._make([department, *facts, *means])
     return units, parents

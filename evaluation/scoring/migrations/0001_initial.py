@@ -445,6 +445,16 @@ class Migration(migrations.Migration):
                         to="roster.department",
                     ),
                 ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="roster.department",
+                    ),
+                ),
             ],
             options={
                 "constraints": [

@@ -69,6 +69,10 @@ class DepartmentResult(models.Model):
         Analysis, models.CASCADE, related_name="departments", db_index=False
     )
     department = models.ForeignKey(Department, models.PROTECT, null=True, related_name="+")
+    # The department above it when the run was made.
+    parent = models.ForeignKey(
+        Department, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     teachings = models.PositiveIntegerField()
     teachers = models.PositiveIntegerField()
     n = models.PositiveIntegerField()

@@ -139,7 +139,7 @@ def test_means_follow_departments_that_move_after_the_run(cast, client_of):
     Department.objects.filter(pk=cast.maths.pk).update(parent=new)
     assert (seen(old), seen(new)) == (None, before)
     report = get(office, "report", TeachingResult.objects.get(teaching=cast.teaching))
-    assert "Whole university: 3.18" in words(report)
+    assert "Old: 3.18" in words(report)  # as it was published
 
 
 def test_a3_a_withheld_ballot_changes_no_page_chart_workbook_or_summary(cast, client_of):
