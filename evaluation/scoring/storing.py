@@ -14,6 +14,7 @@ from models_engine import Result, Rules, group_mean
 from models_engine.arrays import Floats, plain, ratio, zero_filled
 from surveys.base.bulk import insert_rows
 from surveys.indicators.models import Questionnaire
+from surveys.roster.departments import line_of
 from surveys.roster.models import Department
 
 Status = TeachingResult.Status
@@ -105,10 +106,7 @@ def _departments(analysis: Analysis, loaded: Loaded, result: Result) -> Iterator
     figures = result.subjects
     members: dict[int | None, list[int]] = defaultdict(list)
     for at in np.flatnonzero(~figures.withheld).tolist():
-        line: list[int | None] = [loaded.subjects[at].department]
-        while line[-1] is not None and parents[line[-1]] not in line:
-            line.append(parents[line[-1]])
-        for department in {*line, None}:
+        for department in line_of(loaded.subjects[at].department, parents):
             members[department].append(at)
 
     for department, rows in members.items():

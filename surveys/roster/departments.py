@@ -1,6 +1,7 @@
 """The department tree."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -13,6 +14,17 @@ from surveys.roster.access import departments_under
 from surveys.roster.models import Department, Person
 from surveys.roster.turns import take_turn
 from surveys.roster.usage import unused
+
+Parents = Mapping[int, int | None]
+
+
+def line_of(department: int | None, parents: Parents) -> list[int | None]:
+    """A department, those above it, and the university."""
+    line = [department]
+    while (last := line[-1]) is not None:
+        parent = parents.get(last)
+        line.append(None if parent in line else parent)
+    return line
 
 
 def department_tree() -> list[tuple[int, Department]]:

@@ -13,7 +13,6 @@ from django.utils.translation import gettext as _
 
 from evaluation.reports.dashboards.means import department_means
 from evaluation.reports.names import grade_name, indicator_names
-from evaluation.reports.teacher.comparison import line_of
 from evaluation.reports.visibility import (
     may_see_university_mean,
     reports_visible_to,
@@ -23,6 +22,7 @@ from evaluation.scoring.models import Analysis, DepartmentResult, Run, TeachingR
 from surveys.base.alphabet import alphabetical
 from surveys.indicators.layout import Layout
 from surveys.roster.access import departments_overseen_by
+from surveys.roster.departments import line_of
 from surveys.roster.models import Department, Person
 
 SCORED = TeachingResult.Status.SCORED

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from surveys.roster.departments import Parents, line_of
+
 #: A mean, and whatever subtraction leaves of it, must cover this many other teachers.
 FEWEST_COLLEAGUES = 2
 
@@ -11,6 +13,7 @@ class Unit(NamedTuple):
     """The means of a department or, with no department, of the university."""
 
     department: int | None
+    parent: int | None  # when the run was made
     name: str | None
     teachings: int
     teachers: int
@@ -25,27 +28,16 @@ class Unit(NamedTuple):
         return self.department, self.teachings, self.teachers, self.ballots
 
 
-Parents = Mapping[int, int | None]
 Units = Mapping[int | None, Unit]  # None is the university
 
 
-def line_of(department: int | None, parents: Parents) -> list[int | None]:
-    """A department, those above it, and the university."""
-    line = [department]
-    while (last := line[-1]) is not None:
-        parent = parents.get(last)
-        line.append(None if parent in line else parent)
-    return line
-
-
-def references_for(
-    department: int, taught_in: Iterable[int], units: Units, parents: Parents
-) -> list[Unit]:
+def references_for(department: int, taught_in: Iterable[int], units: Units) -> list[Unit]:
     """The nearest safe unit above `department`, then the university; fewer if they are not safe.
 
     `taught_in` is every department where the teacher has a score in this analysis. The choice is
     made over all of them at once, because the teacher can lay their reports side by side.
     """
+    parents = {pk: unit.parent for pk, unit in units.items() if pk}
     shown: set[int | None] = {None}
     if None not in units or not _is_safe(shown, units, parents):
         return []

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import orjson
 
-from evaluation.reports.teacher.comparison import Parents, Unit, Units, references_for
+from evaluation.reports.teacher.comparison import Unit, Units, references_for
 from evaluation.reports.teacher.history import Past
 from evaluation.reports.visibility import analyses_reaching_beyond, may_see_university_mean
 from evaluation.scoring.models import TeachingResult
@@ -20,7 +20,7 @@ MEANS = """
         SELECT above.id, above.analysis_id, above.parent_id FROM scoring_departmentresult above
         JOIN line ON above.analysis_id = line.analysis_id AND above.department_id = line.parent_id
     )
-    SELECT mean.analysis_id, mean.parent_id, mean.department_id,
+    SELECT mean.analysis_id, mean.department_id, mean.parent_id,
         (SELECT name FROM roster_department WHERE id = mean.department_id),
         mean.teachings, mean.teachers, mean.n, mean.score,
         CAST(mean.item_means AS text), CAST(mean.group_scores AS text)
@@ -35,11 +35,11 @@ def references_of(
     if not scored:
         return {}
     own = {result.pk: _scored_in(result, histories[result.teacher_id]) for result in scored}
-    units, parents = _means(
+    units = _means(
         {department for each in own.values() for taught in each.values() for department in taught},
         {analysis for each in own.values() for analysis in each},
     )
-    chosen = {r.pk: _choose(r, own[r.pk], units, parents) for r in scored}
+    chosen = {r.pk: _choose(r, own[r.pk], units) for r in scored}
     if overseen:  # a head can subtract more than their own score, so gets what dashboards give
         analyses = {result.analysis for result in scored}
         wide = {each.pk for each in analyses if may_see_university_mean(each, overseen)}
@@ -64,35 +64,28 @@ def _scored_in(result: TeachingResult, history: list[Past]) -> dict[int, set[int
 
 
 def _choose(
-    result: TeachingResult,
-    own: dict[int, set[int]],
-    units: Mapping[int, Units],
-    parents: Mapping[int, Parents],
+    result: TeachingResult, own: dict[int, set[int]], units: Mapping[int, Units]
 ) -> list[Unit]:
     """A correction repeats only means that the teacher already has, over the same teachings.
 
     Any other could be subtracted from the first version's, to leave a voided teaching's score.
     """
     this, first = result.analysis_id, next(iter(own))
-    safe = references_for(result.department_id, own[this], units[this], parents[this])
+    safe = references_for(result.department_id, own[this], units[this])
     if this == first:
         return safe
     known = {
         unit.extent
         for department in own[first]
-        for unit in references_for(department, own[first], units[first], parents[first])
+        for unit in references_for(department, own[first], units[first])
     }
     return [unit for unit in safe if unit.extent in known]
 
 
-def _means(
-    departments: Collection[int], analyses: Collection[int]
-) -> tuple[Mapping[int, Units], Mapping[int, Parents]]:
+def _means(departments: Collection[int], analyses: Collection[int]) -> Mapping[int, Units]:
     units: dict[int, dict[int | None, Unit]] = defaultdict(dict)
-    parents: dict[int, dict[int, int | None]] = defaultdict(dict)
     for row in run_prepared(MEANS, [[*departments], [*analyses]]):
-        analysis, parent, department, *facts, items, groups = row
-        parents[analysis][department] = parent
+        analysis, department, *facts, items, groups = row
         means = orjson.loads(items), orjson.loads(groups)
         units[analysis][department] = Unit._make([department, *facts, *means])
-    return units, parents
+    return units

@@ -8,8 +8,11 @@ PARENTS = {FACULTY: None, MATHS: FACULTY, PHYSICS: FACULTY}
 
 def shown(department, taught_in, teachers):
     """`teachers` counts each unit's, the reader included; each has one teaching there."""
-    units = {u: SimpleNamespace(unit=u, teachers=n, teachings=n) for u, n in teachers.items()}
-    return [found.unit for found in references_for(department, taught_in, units, PARENTS)]
+    units = {
+        u: SimpleNamespace(unit=u, parent=PARENTS.get(u), teachers=n, teachings=n)
+        for u, n in teachers.items()
+    }
+    return [found.unit for found in references_for(department, taught_in, units)]
 
 
 def test_a_department_with_enough_colleagues_is_shown_beside_the_university():
