@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 from evaluation.reports.letters import tell_teachers
 from evaluation.reports.models import Publication
 from evaluation.reports.visibility import released_publications
+from evaluation.scoring.campaign_policy import LONGEST_REASON
 from evaluation.scoring.grade_changes import GradeChange, grade_changes
 from evaluation.scoring.models import Run
 from evaluation.scoring.runs import is_outdated
@@ -21,7 +22,6 @@ from surveys.roster.models import Person
 APPEAL_DAYS = 14
 MOST_APPEAL_DAYS = 365
 LONGEST_WAIT = timedelta(days=366)
-LONGEST_REASON = 2000
 
 
 @transaction.atomic

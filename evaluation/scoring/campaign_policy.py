@@ -20,6 +20,8 @@ from surveys.campaigns.models import Campaign, RaterGroup
 from surveys.indicators.models import Questionnaire
 from surveys.roster.models import Person
 
+LONGEST_REASON = 2000  # characters, in any reason that is printed on reports
+
 
 def policy_of(campaign: Campaign) -> Policy | None:
     """The campaign's own choice, or else the default; None means the standard rules.

@@ -16,6 +16,7 @@ from evaluation.reports import publishing
 from evaluation.reports.comments.moderation import count_unmoderated
 from evaluation.reports.formats import moment
 from evaluation.reports.runs.differences import change_table
+from evaluation.scoring.campaign_policy import LONGEST_REASON
 from evaluation.scoring.models import Run, TeachingResult
 from evaluation.scoring.runs import finished_runs, is_outdated
 from surveys.base.forms import refusal_as_message, refusal_on
@@ -35,7 +36,7 @@ class PublishForm(forms.Form):
     reason = forms.CharField(
         label=gettext_lazy("Reason for the correction"),
         help_text=gettext_lazy("It is printed on every teacher's report, so name nobody."),
-        max_length=publishing.LONGEST_REASON,
+        max_length=LONGEST_REASON,
         widget=forms.Textarea({"rows": 3}),
     )
     visible_from = forms.DateTimeField(

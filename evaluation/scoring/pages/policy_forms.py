@@ -7,6 +7,7 @@ from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from evaluation.scoring import wording
+from evaluation.scoring.campaign_policy import LONGEST_REASON
 from evaluation.scoring.describing import quota_names
 from evaluation.scoring.models import Policy
 from evaluation.scoring.policies import latest_policies
@@ -30,7 +31,7 @@ def policy_field(including: Policy | None = None) -> "forms.ModelChoiceField[Pol
 def reason_field(hint: Any = "") -> forms.CharField:
     return forms.CharField(
         label=gettext_lazy("Reason"),
-        max_length=2000,
+        max_length=LONGEST_REASON,
         widget=forms.Textarea({"rows": 3}),
         help_text=hint,
     )

@@ -14,7 +14,7 @@ from surveys.base.errors import Refused
 from surveys.base.jobs import start_job
 from surveys.base.models import Job
 from surveys.base.sheets.problems import Problem, ProblemsFound
-from surveys.campaigns.rosters.imports import import_roster
+from surveys.campaigns.rosters.imports import import_roster, refuse_without_term
 from surveys.campaigns.rosters.uploads import (
     discard_upload,
     read_upload,
@@ -61,8 +61,7 @@ def push_in_job(attempt: Attempt) -> None:
         with attempt.finishing() as outcome:
             plan = planned or import_roster(roster, mode, attempt.job.owner)
             plan.problems.refuse_if_any()
-            if not plan.term:  # a dry run must fail where the import would
-                raise Refused(_("The file does not say which term it is for. Name the term."))
+            refuse_without_term(roster)  # a dry run must fail where the import would
             outcome["roster"] = _summary(plan, stored=not planned)
             outcome["details"] = _details(plan.problems.warnings)
             discard_upload(payload)

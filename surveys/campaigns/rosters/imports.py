@@ -17,11 +17,15 @@ from surveys.roster.models import Person, Term
 from surveys.roster.turns import take_turn
 
 
-def import_roster(roster: Roster, mode: Mode = Mode.ADD, by: Person | None = None) -> Plan:
-    """Store all of a roster or, raising `ProblemsFound` or `Refused`, none of it."""
+def refuse_without_term(roster: Roster) -> None:
     if not roster.term:
         roster.problems.refuse_if_any()
         raise Refused(_("The file does not say which term it is for. Name the term."))
+
+
+def import_roster(roster: Roster, mode: Mode = Mode.ADD, by: Person | None = None) -> Plan:
+    """Store all of a roster or, raising `ProblemsFound` or `Refused`, none of it."""
+    refuse_without_term(roster)
     try:
         with transaction.atomic():
             take_turn()

@@ -1,6 +1,7 @@
 """Starting and ending a browser's sign-in, whatever proved who the person is."""
 
 import time
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib import auth
@@ -22,6 +23,11 @@ def next_path(request: HttpRequest) -> str:
     path = request.GET.get("next", "")
     is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
     return path if is_ours and path.isprintable() and len(path) <= MAX_NEXT_LENGTH else ""
+
+
+def onward(path: str) -> str:
+    """The query from which the next page's `next_path` reads this path."""
+    return f"?{urlencode({'next': path})}" if path else ""
 
 
 def begin_session(

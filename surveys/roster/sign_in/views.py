@@ -1,7 +1,6 @@
 """The pages that let someone in."""
 
 from contextlib import suppress
-from urllib.parse import urlencode
 
 from django.conf import settings
 from django.db import transaction
@@ -24,21 +23,17 @@ from surveys.roster.sign_in.codes import could_be_code, redeem_code
 from surveys.roster.sign_in.first_admin import create_first_admin, has_admin, is_first_admin_secret
 from surveys.roster.sign_in.links import LINK_MINUTES, find_link, mail_link, redeem_link
 from surveys.roster.sign_in.passwords import verify_password
-from surveys.roster.sign_in.sessions import begin_session, end_session, next_path
+from surveys.roster.sign_in.sessions import begin_session, end_session, next_path, onward
 
 
 def _page(request: HttpRequest, name: str, status: int = 200, **context: object) -> HttpResponse:
-    context |= {"onward": _onward(request), "can_mail": can_send_mail()}
+    context |= {"onward": onward(next_path(request)), "can_mail": can_send_mail()}
     return render(request, f"sign_in/{name}.html", context, status=status)
 
 
-def _onward(request: HttpRequest) -> str:
-    path = next_path(request)
-    return f"?{urlencode({'next': path})}" if path else ""
-
-
 def _begin_and_offer_password(request: HttpRequest, person: Person, offer: bool) -> HttpResponse:
-    destination = reverse("password") + _onward(request) if offer else next_path(request)
+    path = next_path(request)
+    destination = reverse("password") + onward(path) if offer else path
     return begin_session(request, person, destination, may_reset=True)
 
 

@@ -9,9 +9,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evaluation.reports.publishing import LONGEST_REASON
 from evaluation.scoring import models
-from evaluation.scoring.campaign_policy import choose_policy, policy_of, reasons_for_change
+from evaluation.scoring.campaign_policy import (
+    LONGEST_REASON,
+    choose_policy,
+    policy_of,
+    reasons_for_change,
+)
 from evaluation.site.api.endpoints import Endpoint, Listing
 from evaluation.site.api.fields import Reference, Shape, Versioned
 from models_engine.rules import LOW_RESPONSE_ACTIONS, OFFICIAL_SCORES, WEIGHTINGS

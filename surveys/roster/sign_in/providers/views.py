@@ -13,7 +13,7 @@ from django.views.decorators.http import require_GET
 from surveys.base.errors import Refused
 from surveys.roster.access import public
 from surveys.roster.sign_in.providers.identity import Provider, ProviderFailed, person_identified
-from surveys.roster.sign_in.sessions import begin_session, next_path
+from surveys.roster.sign_in.sessions import begin_session, next_path, onward
 
 logger = logging.getLogger(__name__)
 
@@ -71,5 +71,4 @@ def _failed(request: HttpRequest, name: str, failure: ProviderFailed) -> HttpRes
 def _problem(request: HttpRequest, problem: str) -> HttpResponse:
     """Back to the sign-in page: this address holds a spent ticket, and cannot be reloaded."""
     messages.error(request, problem)
-    query = {"next": path} if (path := request.session.get(_NEXT)) else None
-    return HttpResponseRedirect(reverse("sign-in", query=query))
+    return HttpResponseRedirect(reverse("sign-in") + onward(request.session.get(_NEXT, "")))
