@@ -112,7 +112,7 @@ def test_a6_no_old_version_of_a_box_is_left_on_disk_after_closing(site):
 
     with nullcontext() if IS_POSTGRESQL else log_left_alone(site):
         site.call(seeds.vote, [last, *others])
-        # The control. The search misses a version that the log splits between two of its pages.
+        # The control. The search can miss a version, as when the log splits it between pages.
         assert found(old_versions) > len(old_versions) / 2
     with long_transaction(site):
         site.call(seeds.close, campaign)
